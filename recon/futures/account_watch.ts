@@ -47,6 +47,8 @@ export class FuturesAccountWatch implements AccountWatch {
   /** Two audits at once would record one difference twice. */
   #queue: Promise<unknown> = Promise.resolve();
   #differing = new Map<string, Sighting>();
+  /** The first audit is a poll's. Before that, neither the account nor its symbols are known. */
+  #begun = false;
   #moves = 0;
   #restMs: number | undefined;
   #positionsAt = -Infinity;
@@ -61,7 +63,7 @@ export class FuturesAccountWatch implements AccountWatch {
     this.#positions = once(() => this.#readPositions().then(() => {}));
     parts.journal.listen(({ type }) => {
       // At once, so that little time after a manual halt can pass for part of it.
-      if (type === "resume") this.#audits.nudge(0);
+      if (type === "resume" && this.#begun) this.#audits.nudge(0);
       if (!MOVES_MONEY.has(type)) return;
       this.#moves++;
       this.reported = [];
@@ -86,6 +88,7 @@ export class FuturesAccountWatch implements AccountWatch {
   }
 
   audit(): Promise<void> {
+    this.#begun = true;
     const done = this.#queue.then(() => this.#audit());
     this.#queue = done.catch(() => {});
     return done;

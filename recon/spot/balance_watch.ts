@@ -28,6 +28,8 @@ export class BalanceWatch {
   readonly #judged = new WeakSet<Move>();
   /** When the last audit began that left nothing open. At a start, how far the log's watch reached. */
   #rightAt: number;
+  /** The first audit is a poll's. Before that, neither the account nor its symbols are known. */
+  #begun = false;
   #wanted = false;
   #restMs = REST.firstMs;
   #restingUntil = 0;
@@ -50,7 +52,7 @@ export class BalanceWatch {
     parts.journal.listen((record) => {
       if (record.type === "transfer" && record.evidence !== undefined) this.#conversions.nudge();
       // What the owner moved by hand is then told apart from what moves afterwards.
-      if (record.type === "resume") this.hear(new Map());
+      if (record.type === "resume" && this.#begun) this.hear(new Map());
     });
   }
 
@@ -62,6 +64,7 @@ export class BalanceWatch {
   }
 
   audit(): Promise<void> {
+    this.#begun = true;
     return this.#inTurn(async () => {
       await this.#audit();
       await haltOnConversion(this.parts, this.#judged);

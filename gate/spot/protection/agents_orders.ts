@@ -4,6 +4,7 @@ import { Decimal, type Intent } from "../../../exchange/mod.ts";
 import { isImmediate, isTriggered } from "../../../exchange/values/order.ts";
 import {
   boundOrders,
+  commitmentOf,
   isBondeds,
   isWaiting,
   type OrderRequest,
@@ -92,7 +93,13 @@ export function isExposed(offer: OrderRequest, holding: Holding, outlook: Outloo
   const wanted = wantedStop(rule, market);
   if (whyNoStop(wanted, quantity, market)) return false;
   const again = underStop(asOfNow(offer.order.intent, market), wanted, market);
-  return sentLegs(again).some(isTriggered);
+  return sentLegs(again).some(isTriggered) || hasMissedItsStop(offer, market);
+}
+
+/** An OCO's first fill ends its stop, so the rest stays on the book when the market falls past that. */
+function hasMissedItsStop(offer: OrderRequest, { last }: MarketFacts): boolean {
+  const { type, stopPrice } = offer.order.intent;
+  return type === "OCO" && commitmentOf(offer).stop === undefined && !!stopPrice?.atLeast(last);
 }
 
 /** The exchange may take an OPO's fee from free coins, and offer or even sell all that was bought. */

@@ -105,8 +105,13 @@ export abstract class Keeper<Holding extends Holder = Holder> {
     // A trailing stop that met the move on its way trails from the new price, and will not fire.
     const mayHaveMissed = ({ order, signedAt }: OrderRequest): boolean =>
       order.trailsFrom !== undefined && Math.abs(seen.now - signedAt) < STOP_GRACE_MS;
+    // Nor will a stop-limit fill once the market has jumped its limit.
+    const isJumped = ({ legs, order: { intent: { symbol } } }: OrderRequest): boolean => {
+      const [stop, last] = [legs.at(-1)?.terms, seen.markets[symbol]?.last];
+      return stop?.type === "STOP_LOSS_LIMIT" && !!last && !!stop.price?.above(last);
+    };
     const overdue = clock.now() - (this.#pastStopSince ?? Infinity) >= STOP_GRACE_MS ||
-      (past && this.exitsOf(holding).some(mayHaveMissed));
+      (past && this.exitsOf(holding).some((exit) => mayHaveMissed(exit) || isJumped(exit)));
     const [refused, deferred] = [this.#attempts.sale.waitMs > 0, this.#attempts.agents.waitMs > 0];
     return {
       holding,

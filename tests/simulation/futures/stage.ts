@@ -92,7 +92,6 @@ export class Stage extends ProtectionStage {
 
   setPrice(coin: string, usd: number, volumeUsd = this.dice.chance(0.3) ? 90 : undefined): void {
     const price = onTick(coin, usd);
-    this.#nature.lost.notice();
     this.oracle.limits.review();
     this.promises.repriced(coin, amount(price));
     this.oracle.stops.during(
@@ -127,7 +126,6 @@ export class Stage extends ProtectionStage {
 
   protected connect(): Connection {
     const meddle = () => {
-      this.#nature.lost.notice();
       this.messageCrosses();
       return undefined;
     };

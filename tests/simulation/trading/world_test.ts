@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { trading } from "./world.ts";
 
-/** Rare: an id reused after a new bond, false wipes, a fill like a transfer, a leg that stays unknown. */
-const ONCE_BROKEN = [954, 1356, 2164, 2249, 3281, 4304, 5469, 4380, 7120, 7312];
+/** Rare: an id reused after a new bond, false wipes, a fill like a transfer, a leg that stays unknown,
+ * and a `resume` before the exchange is reached. */
+const ONCE_BROKEN = [940, 954, 1356, 2164, 2249, 3281, 4304, 5469, 4380, 7120, 7312];
 const SEEDS = [...Array.from({ length: 150 }, (_, index) => index + 1), ...ONCE_BROKEN];
 
 Deno.test("every promise holds on fixed seeds, which between them meet every kind of trouble", async () => {

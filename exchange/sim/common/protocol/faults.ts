@@ -55,14 +55,11 @@ export function outage(effect: "unknown" | "unavailable"): ApiError {
 
 /** Faults that wait for their requests, first come first served. */
 export class Faults {
+  onStrike: ((fault: Fault) => void) | undefined;
   #planned: { readonly fault: Fault; left: number }[] = [];
 
   get pending(): number {
     return this.#planned.length;
-  }
-
-  isWaiting(fault: Fault): boolean {
-    return this.#planned.some((one) => one.fault === fault);
   }
 
   add(fault: Fault): void {
@@ -81,7 +78,9 @@ export class Faults {
       (fault.on ?? on) === on && (fault.via ?? via) === via && (fault.symbol ?? symbol) === symbol
     );
     const hit = this.#planned[at];
-    if (hit !== undefined && --hit.left <= 0) this.#planned.splice(at, 1);
-    return hit?.fault;
+    if (hit === undefined) return undefined;
+    if (--hit.left <= 0) this.#planned.splice(at, 1);
+    this.onStrike?.(hit.fault);
+    return hit.fault;
   }
 }

@@ -175,6 +175,18 @@ Deno.test("a resting sale that loses its stop, or outgrows it, is moved under it
   await day.endsWell();
 });
 
+Deno.test("the rest of an OCO that has filled in part is sold once the market is past its stop", async () => {
+  await using day = await protectedDay(STOP);
+  await day.buys("1");
+  await day.sends(stop("1", "1990", { type: "OCO", price: d("2010") }));
+  const resting = day.core.orders().find(({ type }) => type === "LIMIT_MAKER");
+  day.core.fill(eth(resting.orderId), "0.25");
+  await day.price("1980");
+  await day.settle(2_500);
+  assert.deepEqual([day.open(), day.held("ETH")], [[], "1"]);
+  await day.endsWell();
+});
+
 Deno.test("a sale at the touch is sent as it is, and paired once the market has left it", async () => {
   await using day = await protectedDay(STOP);
   await day.buys("1");
@@ -280,6 +292,10 @@ Deno.test("where the exchange has less to offer, bonded makes do", async () => {
   assert.deepEqual(day.open(), ["SELL 1 STOP_LOSS_LIMIT at 1710 stop 1900"]);
   await day.price("2200");
   assert.deepEqual(day.open(), ["SELL 1 STOP_LOSS_LIMIT at 1881 stop 2090"]);
+  // It cannot fill, so it is given no time to.
+  day.core.setPrice("ETHUSDT", "1800");
+  await day.settle(500);
+  assert.deepEqual([day.open(), day.held("ETH")], [[], "1"]);
   await day.endsWell();
 });
 

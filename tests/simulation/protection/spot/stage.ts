@@ -84,7 +84,6 @@ export class Stage extends ProtectionStage {
   setPrice(coin: string, usd: number, volumeUsd = this.dice.chance(0.3) ? 90 : undefined): void {
     const { core, promises } = this;
     const [symbol, price] = [symbolOf(coin), d(usd.toFixed(COINS[coin].places))];
-    this.#lost.notice();
     promises.repriced(coin, amount(price));
     core.setPrice(symbol, price, volumeUsd && this.#lots(coin, volumeUsd));
     // The candle closes at the new price, and not at that of an order which was filled on the way.
@@ -113,7 +112,6 @@ export class Stage extends ProtectionStage {
 
   protected connect(): Connection {
     const meddle = () => {
-      this.#lost.notice();
       this.messageCrosses();
       return undefined;
     };
