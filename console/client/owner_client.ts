@@ -38,7 +38,7 @@ interface Way {
 /**
  * The running server's operations. With no server, this process takes the lock and runs them
  * itself: on the log alone, or if they need the exchange, by being the server for a moment.
- * `patienceMs` shortens the wait for another process.
+ * `patienceMs` shortens the wait for another process, and refuses to wait for a `LongRebuild`.
  */
 export async function ownerClient(
   call: Workplace,
@@ -81,7 +81,8 @@ async function findContext(
   const { ownerToken } = ensureKeys(call.data);
   const found = await lockOrAddress(call.data, patienceMs);
   if (found instanceof ServerLock) {
-    const context = await (needs === "log" ? offline : briefly)(call, found, opened);
+    const hurried = patienceMs !== undefined;
+    const context = await (needs === "log" ? offline : briefly)(call, found, opened, hurried);
     return {
       isBrief: true,
       send: (operation, args) => invokeVia("cli", operation, context, args, rethrow),
@@ -123,12 +124,14 @@ async function offline(
   call: Workplace,
   lock: ServerLock,
   opened: AsyncDisposableStack,
+  hurried: boolean,
 ): Promise<OwnerContext> {
   const { data } = call;
   opened.defer(() => lock.release());
   // Once there is a log, a missing tag secret counts as lost. So it is made before the log is.
   const keys = statIfPresent(data.log) ? ensureKeys(data) : ensureSecrets(data, call.settings());
-  const journal = opened.adopt(await openJournal(data, keys), (journal) => journal.close());
+  const journal = await openJournal(data, keys, undefined, hurried);
+  opened.defer(() => journal.close());
   const stamper = () => new Stamper(ensureSecrets(data, call.settings()).hmacSecret);
   const context = { data, journal, keys, stamper };
   opened.use(new StopRequestWatch(context, SILENT.trouble));
@@ -139,10 +142,18 @@ async function briefly(
   call: Workplace,
   lock: ServerLock,
   opened: AsyncDisposableStack,
+  hurried: boolean,
 ): Promise<OwnerContext> {
   const { startServer } = await import("../server/server.ts");
   const { data, settings } = call;
-  const server = await startServer({ data, settings, lock, reporter: BRIEF, isBrief: true });
+  const server = await startServer({
+    data,
+    settings,
+    lock,
+    reporter: BRIEF,
+    isBrief: true,
+    hurried,
+  });
   opened.defer(() => server.stop());
   await server.booted;
   return server.context;

@@ -44,6 +44,8 @@ export interface ServerOptions extends Workplace {
   readonly reporter: Reporter;
   /** It serves one command of the owner's, and then stops. */
   readonly isBrief?: boolean;
+  /** It does not start if that would take long. */
+  readonly hurried?: boolean;
 }
 
 export interface Server {
@@ -78,7 +80,7 @@ async function assemble(options: ServerOptions, opened: AsyncDisposableStack): P
   const { hmacSecret, ...keysAtStart } = ensureSecrets(data, settings);
   const keys = followingOwnerToken(data, keysAtStart);
   const platform = systemPlatform(data);
-  const journal = await openJournal(data, keys, platform);
+  const journal = await openJournal(data, keys, platform, options.hurried);
   opened.defer(() => journal.close().catch(reporter.trouble));
   const stamper = new Stamper(hmacSecret);
   const report = reporter.trouble;

@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { type Clock, messageOf } from "../../exchange/mod.ts";
 import { Routine } from "../../exchange/ports/routine.ts";
 import { Book } from "../book/book.ts";
-import type { ChainedRecord } from "../log/chain.ts";
+import { type ChainedRecord, LOG_FILE } from "../log/chain.ts";
 import { checkChain } from "../log/check_chain.ts";
 import type { Disk } from "../log/disk.ts";
 import { Log, type LogPosition } from "../log/log.ts";
@@ -39,6 +39,15 @@ export interface JournalOptions {
   readonly clock: Clock;
   /** Signs checkpoints, and authenticates snapshots. */
   readonly checkpointKey: string;
+  /** For a caller who cannot wait: with more of the log than this to fold, it is not opened. */
+  readonly mostToFoldBytes?: number;
+}
+
+/** No snapshot stands in for most of a long log. */
+export class LongRebuild extends Error {
+  constructor(bytes: number) {
+    super(`The book must first be rebuilt from ${Math.round(bytes / 1e6)} MB of the log`);
+  }
 }
 
 /** The log and the book as one: a record is appended to the first and folded into the second. */
@@ -67,14 +76,15 @@ export class Journal {
   #markerOwed = false;
   #damage: string | undefined;
 
-  /** Throws `LogDamage`. The caller must hold the data directory's lock. */
+  /** Throws `LogDamage` or `LongRebuild`. The caller must hold the data directory's lock. */
   constructor(private readonly options: JournalOptions) {
-    const { disk, store, clock, checkpointKey } = options;
+    const { disk, store, clock, checkpointKey, mostToFoldBytes } = options;
     let snapshot = openSnapshot(storedSnapshot(store), checkpointKey);
     if (snapshot === undefined || !Log.holds(disk, snapshot.position)) {
       snapshot = undefined;
       store.clear();
     }
+    if (mostToFoldBytes !== undefined) requireShort(disk, snapshot?.position, mostToFoldBytes);
     this.#store = new MendingStore(store, (empty, why) => this.#refill(empty, why));
     this.archive = new Archive(this.#store);
     this.book = new Book(this.archive, snapshot?.book);
@@ -313,6 +323,12 @@ export class Journal {
     save();
     this.#storedSeq = snapshot.position.records;
   }
+}
+
+function requireShort(disk: Disk, from: LogPosition | undefined, mostBytes: number): void {
+  using opened = new DisposableStack();
+  const bytes = opened.adopt(disk.open(LOG_FILE), (it) => it.close()).size() - (from?.bytes ?? 0);
+  if (bytes > mostBytes) throw new LongRebuild(bytes);
 }
 
 function storedSnapshot(store: Store): string | undefined {

@@ -1,6 +1,9 @@
 // The owner's stop button, with real processes, when something else is broken.
 
 import assert from "node:assert/strict";
+import { dataDirectoryAt } from "../../console/host/data/data_directory.ts";
+import { ensureKeys } from "../../console/host/data/secrets.ts";
+import { openJournal } from "../../console/server/open_journal.ts";
 import { temporaryFolder } from "../support/bonded.ts";
 import { eventually } from "../support/eventually.ts";
 import { installed } from "../support/installed.ts";
@@ -106,6 +109,28 @@ Deno.test("with a damaged log orders are cancelled, and the record follows once 
   await eventually(() => it.open() === "STOP_LOSS");
   assert.deepEqual(it.sold(), []);
   await it.prints("verify", "--replay", "--own-secret");
+});
+
+Deno.test("nothing waits for a long log to be read again but the sale", async () => {
+  await using it = await trading();
+  await it.server.stop();
+  const data = dataDirectoryAt(it.data);
+  const journal = await openJournal(data, ensureKeys(data));
+  for (let count = 0; count < 9_000; count++) {
+    journal.append({ type: "coverage", state: "LOST", reason: "x".repeat(1_000) });
+  }
+  await journal.close();
+  Deno.removeSync(`${it.data}/cache`, { recursive: true });
+
+  const rebuilt = /must first be rebuilt from 1\d MB/;
+  const { stdout } = await it.fails(0, rebuilt, ["halt", "--cancel", "--entries"]);
+  assert.match(stdout, /halt of entries is kept[^]*cancelled: 1\b/);
+  assert.deepEqual([it.records("entries_halt"), it.sold()], [[], []]);
+  assert.equal(it.open(), "LIMIT_MAKER,STOP_LOSS,STOP_LOSS");
+  assert.match((await it.fails(0, rebuilt, ["close", "--yes"])).stdout, /Sold:\n +- 0.1998 ETH/);
+  assert.deepEqual([it.sold(), it.open()], [["0.1998"], ""]);
+  await it.serve();
+  await it.requireNoAlarm();
 });
 
 Deno.test("cancels go round a server whose socket to the exchange is dead", async () => {

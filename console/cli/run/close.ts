@@ -3,6 +3,7 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { dollars } from "../../../gate/clauses/wording.ts";
 import { readArguments } from "../../../gate/operations/read_arguments.ts";
 import { RequestError } from "../../../gate/requests/request_error.ts";
+import { LongRebuild } from "../../../recon/journal/journal.ts";
 import { ownerClient, type Wire } from "../../client/owner_client.ts";
 import { directoryVenue } from "../../host/data/directory_venue.ts";
 import type { ExitCode } from "../../host/exit_code.ts";
@@ -30,6 +31,7 @@ import {
   cancelWithoutServer,
   failureLines,
   HALT_PATIENCE_MS,
+  holderOfLog,
   leaveRequest,
   obstacleIn,
   WORK_PATIENCE_MS,
@@ -55,7 +57,8 @@ export async function run(call: CloseCall): Promise<ExitCode> {
   // A brief server is stopped only after the result is shown, since that can take a while.
   await using opened = new AsyncDisposableStack();
   try {
-    const client = opened.use(await ownerClient(call, "exchange", WORK_PATIENCE_MS));
+    const meanwhile = { entries: true, cancel: true, ...selection };
+    const client = opened.use(await holderOfLog(call, "exchange", WORK_PATIENCE_MS, meanwhile));
     const report = await client.ask<CloseReport>(closePositions, { ...selection, sold });
     if (report.unrecorded !== null) leaveRequest(call, { entries: true });
     printResult(json, report, ...reportLines(report, client.isBrief, words));
@@ -81,9 +84,10 @@ async function preview(call: CloseCall, selection: Selection, words: ExitWords):
     return previewLines(await client.ask<ClosePreview>(previewClose, selection), words);
   } catch (error) {
     obstacleIn(error);
-    return [
-      `What would be ${words.sold} cannot be shown. Entries can still be halted and cancelled.`,
-    ];
+    const still = error instanceof LongRebuild
+      ? `Entries are halted and cancelled at once, and positions are ${words.sold} after the rebuild.`
+      : "Entries can still be halted and cancelled.";
+    return [`What would be ${words.sold} cannot be shown. ${still}`];
   }
 }
 

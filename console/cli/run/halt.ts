@@ -24,6 +24,7 @@ import {
   cancelWithoutServer,
   failureLines,
   HALT_PATIENCE_MS,
+  holderOfLog,
   leaveRequest,
   obstacleIn,
   WORK_PATIENCE_MS,
@@ -79,7 +80,10 @@ async function haltOrLeaveRequest(call: HaltCall): Promise<Halted> {
   const operation = entries ? haltEntries : manual ? haltForManualTrading : haltTrading;
   let reachable = false;
   try {
-    await using client = await ownerClient(call, "log", HALT_PATIENCE_MS);
+    // A request can stand in for any halt but a manual one.
+    await using client = manual
+      ? await holderOfLog(call, "log", HALT_PATIENCE_MS, { cancel, reason })
+      : await ownerClient(call, "log", HALT_PATIENCE_MS);
     const status = await client.ask<Status>(operation, { reason }).catch((error) => {
       // A running server whose disk fails has the halt in its memory, and can still cancel.
       reachable = error instanceof Refusal && !client.isBrief;

@@ -1,11 +1,13 @@
 // What `halt` and `close` do when no process can take their word into the log.
 
 import { messageOf } from "../../../exchange/mod.ts";
-import { BadRequest } from "../../client/owner_client.ts";
+import { LongRebuild } from "../../../recon/journal/journal.ts";
+import { BadRequest, type OwnerClient, ownerClient } from "../../client/owner_client.ts";
 import { directoryVenue } from "../../host/data/directory_venue.ts";
 import { leaveStopRequest, type StopRequest } from "../../host/data/stop_requests.ts";
 import { BootFailure } from "../../host/guard.ts";
 import { printWarning } from "../../host/terminal/failure.ts";
+import { printable, printNote } from "../../host/terminal/output.ts";
 import { UsageError } from "../../host/usage_error.ts";
 import type { CancelledAll } from "../../owner/bond_operations.ts";
 import type { Call } from "../command.ts";
@@ -22,6 +24,34 @@ export function obstacleIn(error: unknown): string {
   const fix = error instanceof UsageError ? error.fix : "";
   printWarning([messageOf(error), fix].filter(Boolean).join("\n"));
   return messageOf(error);
+}
+
+/**
+ * For what only the log's holder can do, such as selling. If the book must first be rebuilt, the
+ * request is left and its cancels are sent, and only then is that waited for.
+ */
+export async function holderOfLog(
+  call: Call,
+  needs: "log" | "exchange",
+  patienceMs: number,
+  meanwhile: StopRequest,
+): Promise<OwnerClient> {
+  try {
+    return await ownerClient(call, needs, patienceMs);
+  } catch (error) {
+    if (!(error instanceof LongRebuild)) throw error;
+    printNote(`${error.message}, which can take minutes. This goes on once that is done.`);
+    printNote(leaveRequest(call, meanwhile).line);
+    if (meanwhile.cancel) {
+      const done = await cancelWithoutServer(call, meanwhile);
+      printNote(
+        [`Open orders cancelled: ${done.cancelled}.`, ...failureLines(done)].map(printable).join(
+          "\n",
+        ),
+      );
+    }
+    return await ownerClient(call, needs);
+  }
 }
 
 /** Gives whether the request will be carried out, and a sentence on that. */
