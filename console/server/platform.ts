@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { type Clock, type Network, systemClock } from "../../exchange/mod.ts";
 import type { Fetch } from "../../exchange/sui/mod.ts";
+import { directSocket } from "../../exchange/system/direct_socket.ts";
 import { SystemNetwork } from "../../exchange/system/system_network.ts";
 import { SqliteStore } from "../../recon/journal/sqlite_store.ts";
 import { DiskReserve } from "../../recon/log/disk_reserve.ts";
@@ -26,6 +27,6 @@ export function systemPlatform(data: DataDirectory): Platform & { reserve: DiskR
     clock: systemClock,
     disk: { ...systemDisk(data.path), reserve },
     openStore: () => SqliteStore.open(join(data.cache, "book.sqlite")),
-    openNetwork: () => new SystemNetwork(),
+    openNetwork: () => new SystemNetwork(undefined, directSocket),
   };
 }

@@ -6,6 +6,7 @@ import {
   type Socket,
   type SocketListener,
 } from "../ports/network.ts";
+import type { directSocket } from "./direct_socket.ts";
 import { readAtMost } from "./read_at_most.ts";
 import { causeOf, SystemFetch } from "./system_fetch.ts";
 
@@ -28,7 +29,10 @@ export class SystemNetwork implements Network {
   readonly #lifetime = new AbortController();
   readonly #http: SystemFetch;
 
-  constructor(maxReplyBytes: number = MAX_REPLY_BYTES) {
+  constructor(
+    maxReplyBytes: number = MAX_REPLY_BYTES,
+    private readonly openSocket?: typeof directSocket,
+  ) {
     this.#http = new SystemFetch(maxReplyBytes);
   }
 
@@ -56,10 +60,7 @@ export class SystemNetwork implements Network {
   async connect(url: string, listener: SocketListener, signal: AbortSignal): Promise<Socket> {
     const signals = [this.#lifetime.signal, signal];
     for (const each of signals) each.throwIfAborted();
-    // Only a plain socket needs a client, to keep it from a proxy.
-    const plain = url.startsWith("ws:") ? { client: this.#http.clients.for(new URL(url)) } : {};
-    // Checked beside the console's browser code, `WebSocket` has the DOM's type and no options.
-    const webSocket: WebSocket = Reflect.construct(WebSocket, [url, plain]);
+    const webSocket = await this.openSocket?.(url, MAX_FRAME_LENGTH) ?? this.#runtimesSocket(url);
     const opened = Promise.withResolvers<void>();
     webSocket.onopen = () => opened.resolve();
     webSocket.onerror = (event) => opened.reject(new Error(failureIn(event)));
@@ -80,6 +81,13 @@ export class SystemNetwork implements Network {
     this.#lifetime.abort(new Error("the network has been closed"));
     for (const socket of this.#sockets) socket.close();
     this.#http.close();
+  }
+
+  #runtimesSocket(url: string): WebSocket {
+    // Only a plain socket needs a client, to keep it from a proxy.
+    const plain = url.startsWith("ws:") ? { client: this.#http.clients.for(new URL(url)) } : {};
+    // Checked beside the console's browser code, `WebSocket` has the DOM's type and no options.
+    return Reflect.construct(WebSocket, [url, plain]);
   }
 
   /**
@@ -132,5 +140,5 @@ function whenAborted(
 }
 
 function failureIn(event: Event): string {
-  return event instanceof ErrorEvent ? causeOf(event.message) : "the connection failed";
+  return "message" in event ? causeOf(event.message) : "the connection failed";
 }

@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import {
   agentCredentials,
   type AgentIdentity,
-  identifyAgent,
+  DEFAULT_IDENTITY,
   type NamedAgents,
 } from "./credentials.ts";
 
@@ -11,29 +11,27 @@ import {
  * falls before any rate limit. It is indexed by hash, so the time taken says nothing of a credential.
  */
 export class AgentDirectory {
-  readonly #nameByDigest = new Map<string, string>();
-  readonly #indexed = new Map<string, { readonly nonce: string; readonly digest: string }>();
+  readonly #byDigest = new Map<string, AgentIdentity>();
+  /** The nonce under which each name was last indexed. */
+  readonly #nonces = new Map<string, string>();
 
-  constructor(private readonly agentsKey: Uint8Array, private readonly kind: "token" | "apiKey") {}
+  constructor(private readonly agentsKey: Uint8Array, private readonly kind: "token" | "apiKey") {
+    this.#index(DEFAULT_IDENTITY);
+  }
 
+  /** A revoked agent is still found, so that what it tries is denied under its name. */
   find(agents: NamedAgents, presented: string): AgentIdentity | undefined {
     for (const [name, { nonce }] of agents) {
-      if (this.#indexed.get(name)?.nonce !== nonce) this.#index({ name, nonce });
+      if (this.#nonces.get(name) !== nonce) this.#index({ name, nonce });
     }
-    const name = this.#nameByDigest.get(digestOf(presented)) ?? "";
-    const agent = agents.get(name);
-    const candidates = new Map(agent === undefined ? [] : [[name, agent]]);
-    return identifyAgent(this.agentsKey, candidates, this.kind, presented);
+    const found = this.#byDigest.get(hash("sha256", presented));
+    const isCurrent = found && agents.get(found.name)?.nonce === found.nonce;
+    return isCurrent || found === DEFAULT_IDENTITY ? found : undefined;
   }
 
   #index(agent: AgentIdentity): void {
-    const digest = digestOf(agentCredentials(this.agentsKey, agent)[this.kind]);
-    this.#nameByDigest.delete(this.#indexed.get(agent.name)?.digest ?? "");
-    this.#nameByDigest.set(digest, agent.name);
-    this.#indexed.set(agent.name, { nonce: agent.nonce, digest });
+    const digest = hash("sha256", agentCredentials(this.agentsKey, agent)[this.kind]);
+    this.#byDigest.getOrInsert(digest, agent);
+    this.#nonces.set(agent.name, agent.nonce);
   }
-}
-
-function digestOf(credential: string): string {
-  return createHash("sha256").update(credential).digest("hex");
 }

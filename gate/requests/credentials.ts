@@ -38,21 +38,6 @@ export function agentCredentials(agentsKey: Uint8Array, agent: AgentIdentity): A
   };
 }
 
-/**
- * Whose token or API key this is. A revoked agent is still recognised, so that what it tries is
- * denied under its name. Every agent is compared, so the time taken says nothing of a match.
- */
-export function identifyAgent(
-  agentsKey: Uint8Array,
-  agents: NamedAgents,
-  kind: "token" | "apiKey",
-  presented: string,
-): AgentIdentity | undefined {
-  return [DEFAULT_IDENTITY, ...agents.entries().map(([name, { nonce }]) => ({ name, nonce }))]
-    .filter((agent) => sameSecret(presented, derive(agentsKey, agent, kind)))
-    .at(0);
-}
-
 /** Compares in constant time. Hashing first hides the expected length as well. */
 export function sameSecret(presented: string, expected: string): boolean {
   const digest = (text: string): Uint8Array => createHash("sha256").update(text).digest();

@@ -76,5 +76,14 @@ testWith(
       new Set([rest, ws].map(({ host }) => `${host} Basic ${btoa("me:pass")}`)),
     );
     await server.stop();
+
+    // With no proxy the socket is another library's, which must check the certificate as well.
+    site.set({ BINANCE_SPOT_BASE_PATH: site.served.restUrl });
+    const doubting = await site.serve();
+    assert.match(doubting.banner, /FAIL +audit path .*(certificate|UnknownIssuer)/);
+    await doubting.stop();
+    const direct = await site.serve({ DENO_CERT: `${site.folder}/ca.pem` });
+    assert.match(direct.banner, /PASS +audit path/);
+    await direct.stop();
   },
 );

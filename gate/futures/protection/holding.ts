@@ -32,7 +32,7 @@ export function sideOf({ order: { exit, intent } }: Pick<OrderRequest, "order">)
 
 /** Every position, and wherever an order may begin one or has outlived one. */
 export function holdersIn(ledger: FuturesLedger): Holder[] {
-  const ordering = sentIn(ledger).map((request) => (
+  const ordering = sent(ledger.requests()).map((request) => (
     { agent: request.agent, asset: request.order.intent.symbol, side: sideOf(request) }
   ));
   const all = [...ledger.positions(), ...ordering]
@@ -43,11 +43,12 @@ export function holdersIn(ledger: FuturesLedger): Holder[] {
 }
 
 export function holdingOf(ledger: FuturesLedger, { agent, asset, side }: Holder): Holding {
-  const own = sentIn(ledger).filter((request) =>
+  const own = sent(ledger.requestsIn(asset)).filter((request) =>
     request.agent === agent && request.order.intent.symbol === asset && sideOf(request) === side
   );
-  const position = ledger.positions()
-    .find((one) => one.agent === agent && one.asset === asset && one.side === side);
+  const position = ledger.positionsIn(asset).find((one) =>
+    one.agent === agent && one.side === side
+  );
   const live = own.filter((request) => !isOwedOrder(request));
   return {
     ...{ agent, asset, side, ledger },
@@ -61,6 +62,6 @@ export function holdingOf(ledger: FuturesLedger, { agent, asset, side }: Holder)
 }
 
 /** A request that waits for the owner is not at the exchange. */
-function sentIn(ledger: FuturesLedger): OrderRequest[] {
-  return ledger.requests().filter(({ agent, legs }) => agent !== OWNER && legs.length > 0);
+function sent(requests: readonly OrderRequest[]): OrderRequest[] {
+  return requests.filter(({ agent, legs }) => agent !== OWNER && legs.length > 0);
 }

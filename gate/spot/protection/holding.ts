@@ -34,8 +34,10 @@ export function holdersIn(ledger: TradingLedger): Holder[] {
 
 export function holdingOf(ledger: TradingLedger, holder: Holder): Holding {
   const { agent, asset } = holder;
-  const own = ledger.requests().filter((request) => request.agent === agent && isSent(request));
-  const position = ledger.positions().find((one) => one.agent === agent && one.asset === asset);
+  const own = ledger.requestsIn(asset).filter((request) =>
+    request.agent === agent && isSent(request)
+  );
+  const position = ledger.positionsIn(asset).find((one) => one.agent === agent);
   return {
     ...{ agent, asset, ledger },
     quantity: position?.quantity ?? Decimal.ZERO,
@@ -57,7 +59,7 @@ export function offered(requests: readonly OrderRequest[]): Decimal {
  */
 export function spare(holding: Holding, gone: readonly OrderRequest[] = []): Decimal {
   const { ledger, asset, quantity, offers } = holding;
-  const everyones = ledger.requests().filter((request) =>
+  const everyones = ledger.requestsIn(asset).filter((request) =>
     request.order.gives.asset === asset && isSent(request) && !isOwedOrder(request)
   );
   const unlocked = ledger.balances.total(asset).minus(ledger.balances.lockedElsewhere(asset))

@@ -38,7 +38,7 @@ export function stopRuleFor(
     percents[kind] = Decimal.min(percents[kind] ?? clause.percent, clause.percent);
   }
   if (!percents.fixed && !percents.trailing) return undefined;
-  const held = history.positions().find((one) =>
+  const held = (history.positionsIn?.(asset) ?? history.positions()).find((one) =>
     one.agent === agent && one.asset === asset && one.side === side
   );
   if (!held?.quantity.isPositive()) return percents;

@@ -48,7 +48,7 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     };
   }
 
-  apply(record: LogRecord, at: number): void {
+  protected fold(record: LogRecord, at: number): void {
     this.note(record, at);
     this.protection.apply(record, at);
     this.settings.apply(record, at);
@@ -124,6 +124,10 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
   /** The owner's positions too, since they draw on the same wallet. */
   override assetsHeld(): string[] {
     return this.net.all().map(({ symbol }) => symbol);
+  }
+
+  override holds(asset: string): boolean {
+    return this.assetsHeld().includes(asset);
   }
 
   assetsToMark(): Set<string> {

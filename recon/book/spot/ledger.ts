@@ -58,7 +58,7 @@ export class SpotLedger extends OrderLedger<SpotRules> {
     if (this.rules.datedAccounts) this.#first = this.state.firstAccounts = undefined;
   }
 
-  apply(record: LogRecord, at: number): void {
+  protected fold(record: LogRecord, at: number): void {
     // Money moves first, while the order that a fill completes is still in the book.
     const filled = record.type === "fill" ? this.orders.requestFor(record) : undefined;
     this.note(record, at);

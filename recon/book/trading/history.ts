@@ -40,6 +40,7 @@ export interface History extends AuthorityHistory {
   peak(scope: Scope): Peak | undefined;
   /** The assets that a scope's symbols are bought and sold in; absent where it names none. */
   assetsOf(scope: Scope): readonly string[] | undefined;
+  positionsIn?(asset: string): readonly Position[];
 
   // A history that lacks these is one in which nothing of the kind happened.
   readonly gaps?: ReadonlyMap<string, Gap>;
@@ -99,8 +100,12 @@ export interface TradingLedger extends Ledger<OrderRequest, TradingRules>, Histo
   /** When the log last gave one, and the gaps whose prices it still lacks. */
   pricedAt(asset: string): number | undefined;
   readonly gaps: ReadonlyMap<string, Gap>;
+  /** These two cost the same however many there are, since protection asks for each position. */
+  positionsIn(asset: string): readonly Position[];
+  requestsIn(asset: string): readonly OrderRequest[];
   /** Those of the positions that count towards the equity. */
   assetsHeld(): string[];
+  holds(asset: string): boolean;
   /** Those whose prices the log needs. */
   assetsToMark(now: number): Set<string>;
   /** The assets of all positions and commitments: those whose prices a verdict may need. */

@@ -57,6 +57,8 @@ export abstract class OrderLedger<Rules extends TradingRules> extends VersionedL
   abstract override readonly state: OrderLedgerState;
   abstract readonly accounts: Gains;
   abstract readonly gaps: ReadonlyMap<string, Gap>;
+  /** Sorted when first asked for, and good until the next record. The fold must not ask. */
+  #byAsset: { positions?: Map<string, Position[]>; requests?: Map<string, OrderRequest[]> } = {};
 
   constructor(
     private readonly parts: SharedParts<OrderRetirement>,
@@ -82,10 +84,20 @@ export abstract class OrderLedger<Rules extends TradingRules> extends VersionedL
     }, state?.protection);
   }
 
-  abstract apply(record: LogRecord, at: number): void;
+  protected abstract fold(record: LogRecord, at: number): void;
   abstract holding(asset: string, agent?: string): { total: Decimal; free: Decimal };
   abstract assetsToMark(now: number): Set<string>;
   abstract pricedAt(asset: string): number | undefined;
+
+  apply(record: LogRecord, at: number): void {
+    this.fold(record, at);
+    this.#byAsset = {};
+  }
+
+  override adoptRules(record: RecordOf<"rules">): void {
+    super.adoptRules(record);
+    this.#byAsset = {};
+  }
 
   get balance(): Decimal {
     return this.accounts.balance;
@@ -119,6 +131,10 @@ export abstract class OrderLedger<Rules extends TradingRules> extends VersionedL
     return this.positions().map(({ asset }) => asset);
   }
 
+  holds(asset: string): boolean {
+    return this.positionsIn(asset).length > 0;
+  }
+
   assetsAtStake(): Set<string> {
     const assets = new Set(this.assetsHeld());
     for (const { order } of this.orders.state.requests.values()) {
@@ -129,6 +145,17 @@ export abstract class OrderLedger<Rules extends TradingRules> extends VersionedL
 
   positions(): readonly Position[] {
     return this.accounts.positions();
+  }
+
+  positionsIn(asset: string): readonly Position[] {
+    this.#byAsset.positions ??= Map.groupBy(this.positions(), (position) => position.asset);
+    return this.#byAsset.positions.get(asset) ?? [];
+  }
+
+  /** Those that give it or get it. */
+  requestsIn(asset: string): readonly OrderRequest[] {
+    this.#byAsset.requests ??= byTradedAsset(this.requests());
+    return this.#byAsset.requests.get(asset) ?? [];
   }
 
   commitments(): readonly Commitment[] {
@@ -249,4 +276,15 @@ export abstract class OrderLedger<Rules extends TradingRules> extends VersionedL
     // in a later window it would hide another loss.
     return exit && !wasLosing && request.realised.isNegative();
   }
+}
+
+function byTradedAsset(requests: readonly OrderRequest[]): Map<string, OrderRequest[]> {
+  const byAsset = new Map<string, OrderRequest[]>();
+  for (const request of requests) {
+    const { gives, gets } = request.order;
+    for (const asset of new Set([gives.asset, gets.asset])) {
+      byAsset.getOrInsertComputed(asset, () => []).push(request);
+    }
+  }
+  return byAsset;
 }

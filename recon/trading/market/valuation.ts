@@ -28,7 +28,9 @@ export class Valuation {
     const { market, journal: { book: { trading } } } = this.parts;
     const asked = [...assets];
     const prices = market.usdOf(asked);
-    for (const asset of trading.assetsHeld().filter((one) => withHoldings || asked.includes(one))) {
+    for (
+      const asset of withHoldings ? trading.assetsHeld() : asked.filter((one) => trading.holds(one))
+    ) {
       const [logged, fresh] = [trading.loggedPrice(asset), prices[asset]];
       if (logged === undefined) continue;
       if (fresh !== undefined && isJump(logged, fresh)) delete prices[asset];

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
+import { directSocket } from "../../../exchange/system/direct_socket.ts";
 import { SystemNetwork } from "../../../exchange/system/system_network.ts";
 
-function networkWith(maxReplyBytes?: number) {
-  const network = new SystemNetwork(maxReplyBytes);
+function networkWith(maxReplyBytes?: number, openSocket?) {
+  const network = new SystemNetwork(maxReplyBytes, openSocket);
   return Object.assign(network, { [Symbol.dispose]: () => network.close() });
 }
 
@@ -94,30 +95,36 @@ Deno.test("closing the network ends a request that hangs", async () => {
   release.resolve(new Response());
 });
 
-Deno.test("a socket carries text both ways, and reports its close once", async () => {
-  await using server = serve((request) => {
-    const { socket, response } = Deno.upgradeWebSocket(request);
-    socket.onmessage = ({ data }) =>
-      data === "bye" ? socket.close(4000, "done") : socket.send(data);
-    return response;
+for (const [whose, openSocket] of [["the runtime's"], ["direct", directSocket]]) {
+  Deno.test(`${whose}: a socket carries text both ways, and reports its close once`, async () => {
+    await using server = serve((request) => {
+      const { socket, response } = Deno.upgradeWebSocket(request);
+      socket.onmessage = ({ data }) =>
+        data === "bye" ? socket.close(4000, "done") : socket.send(data);
+      return response;
+    });
+    using network = networkWith(undefined, openSocket);
+    const heard: string[] = [];
+    const closed = Promise.withResolvers<void>();
+    const socket = await network.connect(`ws://${server.host}`, {
+      message: (text) => (heard.push(text), socket.send("bye")),
+      closed: (reason) => (heard.push(reason), closed.resolve()),
+    }, new AbortController().signal);
+    socket.send("测");
+    await closed.promise;
+    socket.close();
+    assert.deepEqual(heard, ["测", "code 4000 done"]);
   });
-  using network = networkWith();
-  const heard: string[] = [];
-  const closed = Promise.withResolvers<void>();
-  const socket = await network.connect(`ws://${server.host}`, {
-    message: (text) => (heard.push(text), socket.send("bye")),
-    closed: (reason) => (heard.push(reason), closed.resolve()),
-  }, new AbortController().signal);
-  socket.send("测");
-  await closed.promise;
-  socket.close();
-  assert.deepEqual(heard, ["测", "code 4000 done"]);
-});
 
-Deno.test("a refused handshake rejects, and the listener hears nothing", async () => {
-  await using server = serve(() => new Response("no", { status: 451 }));
-  using network = networkWith();
-  const listener = { message: assert.fail, closed: assert.fail };
-  const connecting = network.connect(`ws://${server.host}`, listener, new AbortController().signal);
-  await assert.rejects(connecting, /451/);
-});
+  Deno.test(`${whose}: a refused handshake rejects, and the listener hears nothing`, async () => {
+    await using server = serve(() => new Response("no", { status: 451 }));
+    using network = networkWith(undefined, openSocket);
+    const listener = { message: assert.fail, closed: assert.fail };
+    const connecting = network.connect(
+      `ws://${server.host}`,
+      listener,
+      new AbortController().signal,
+    );
+    await assert.rejects(connecting, /451/);
+  });
+}

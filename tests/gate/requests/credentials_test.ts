@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
+import { AgentDirectory } from "../../../gate/requests/agent_directory.ts";
 import {
   agentCredentials,
   DEFAULT_IDENTITY,
-  identifyAgent,
   sameSecret,
 } from "../../../gate/requests/credentials.ts";
 
@@ -27,8 +27,8 @@ Deno.test("credentials look like Binance's, and differ by key, name, nonce and k
 Deno.test("a token or an API key identifies its agent, also the default or a revoked one", () => {
   for (const agent of [ALPHA, DEFAULT_IDENTITY, { name: "gone", nonce: "n2" }]) {
     const { token, apiKey } = agentCredentials(KEY, agent);
-    assert.deepEqual(identifyAgent(KEY, AGENTS, "token", token), agent);
-    assert.deepEqual(identifyAgent(KEY, AGENTS, "apiKey", apiKey), agent);
+    assert.deepEqual(new AgentDirectory(KEY, "token").find(AGENTS, token), agent);
+    assert.deepEqual(new AgentDirectory(KEY, "apiKey").find(AGENTS, apiKey), agent);
   }
 });
 
@@ -36,7 +36,7 @@ Deno.test("an earlier nonce's token, another kind of secret or a near miss ident
   const { token, apiKey, secretKey } = agentCredentials(KEY, ALPHA);
   const earlier = agentCredentials(KEY, { name: "alpha", nonce: "n0" }).token;
   for (const presented of [earlier, apiKey, secretKey, token.slice(0, -1), `${token}x`, ""]) {
-    assert.equal(identifyAgent(KEY, AGENTS, "token", presented), undefined);
+    assert.equal(new AgentDirectory(KEY, "token").find(AGENTS, presented), undefined);
   }
 });
 

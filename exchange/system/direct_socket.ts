@@ -1,0 +1,24 @@
+/** Each names a proxy for TLS connections. The runtime reads them by itself. */
+export const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
+
+/**
+ * A WebSocket that sends each frame at once. The runtime's own leaves Nagle's algorithm on, so an
+ * order behind any other frame waits a round trip. But only that one may reach a proxy, whose host
+ * no build can know, and so there is none where a proxy is set.
+ */
+export async function directSocket(
+  url: string,
+  maxPayload: number,
+): Promise<WebSocket | undefined> {
+  if (url.startsWith("wss:") && PROXY_VARIABLES.some((name) => Deno.env.get(name))) return;
+  // @ts-types="@types/ws"
+  const { WebSocket: Direct } = await import("ws");
+  const options = {
+    maxPayload,
+    perMessageDeflate: false,
+    // One message at each turn of the event loop, so that a reply is acted on before the next event.
+    allowSynchronousEvents: false,
+    closeTimeout: 1_000,
+  };
+  return new Direct(url, options) as unknown as WebSocket;
+}
