@@ -1,3 +1,6 @@
+import type { Socket } from "node:net";
+import { Duplex } from "node:stream";
+
 /** Each names a proxy for TLS connections. The runtime reads them by itself. */
 export const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_proxy"];
 
@@ -9,11 +12,14 @@ export const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "ALL_PROXY", "all_
 export async function directSocket(
   url: string,
   maxPayload: number,
+  signal: AbortSignal,
 ): Promise<WebSocket | undefined> {
   if (url.startsWith("wss:") && PROXY_VARIABLES.some((name) => Deno.env.get(name))) return;
   // @ts-types="@types/ws"
   const { WebSocket: Direct } = await import("ws");
+  const stream = await streamTo(new URL(url), signal);
   const options = {
+    createConnection: () => stream as Socket,
     maxPayload,
     perMessageDeflate: false,
     // One message at each turn of the event loop, so that a reply is acted on before the next event.
@@ -21,4 +27,13 @@ export async function directSocket(
     closeTimeout: 1_000,
   };
   return new Direct(url, options) as unknown as WebSocket;
+}
+
+/** Not by `node:net`, which lacks the permission to try a host's second address, and then crashes. */
+async function streamTo({ protocol, hostname, port }: URL, signal: AbortSignal): Promise<Duplex> {
+  const secure = protocol === "wss:";
+  const tcp = await Deno.connect({ hostname, port: Number(port || (secure ? 443 : 80)), signal });
+  tcp.setNoDelay(true);
+  const { readable, writable } = secure ? await Deno.startTls(tcp, { hostname }) : tcp;
+  return Duplex.fromWeb({ readable, writable } as never);
 }

@@ -60,7 +60,8 @@ export class SystemNetwork implements Network {
   async connect(url: string, listener: SocketListener, signal: AbortSignal): Promise<Socket> {
     const signals = [this.#lifetime.signal, signal];
     for (const each of signals) each.throwIfAborted();
-    const webSocket = await this.openSocket?.(url, MAX_FRAME_LENGTH) ?? this.#runtimesSocket(url);
+    const webSocket = await this.openSocket?.(url, MAX_FRAME_LENGTH, AbortSignal.any(signals)) ??
+      this.#runtimesSocket(url);
     const opened = Promise.withResolvers<void>();
     webSocket.onopen = () => opened.resolve();
     webSocket.onerror = (event) => opened.reject(new Error(failureIn(event)));

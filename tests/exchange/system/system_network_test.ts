@@ -125,6 +125,6 @@ for (const [whose, openSocket] of [["the runtime's"], ["direct", directSocket]])
       listener,
       new AbortController().signal,
     );
-    await assert.rejects(connecting, /451/);
+    await assert.rejects(connecting, /the handshake was refused with status 451/);
   });
 }
