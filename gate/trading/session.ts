@@ -71,9 +71,11 @@ export abstract class TradingSession<Options extends SessionOptions = SessionOpt
     };
   }
 
-  /** The present time and prices, as far as limits need them with no order in hand. */
+  /** The present time, prices and fee, as far as limits need them with no order in hand. */
   moment(): Moment {
-    return { now: this.journal.now(), ...this.#prices(this.journal.book.trading.assetsAtStake()) };
+    const { journal, reconciler: { account } } = this;
+    const prices = this.#prices(journal.book.trading.assetsAtStake());
+    return { now: journal.now(), ...prices, feeRate: account?.feeRate };
   }
 
   #prices(assets: Iterable<string>): Pick<Observed, "usd" | "gapUnpriced"> {

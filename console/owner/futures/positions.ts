@@ -24,6 +24,7 @@ import type { HeldPosition, OwnersPosition, StopAtExchange } from "../trading/he
 /** With no gateway, as the log last knew them. */
 export function heldContracts(book: Book, gateway?: TradingGateway): HeldPosition[] {
   const portfolio = portfolioOf(book, gateway);
+  const { feeRate = Decimal.ZERO } = portfolio.moment;
   return book.ledgers.futures.positions().map((position) => {
     const { agent, quantity } = position;
     const holding = holdingOf(book.ledgers.futures, position);
@@ -36,7 +37,7 @@ export function heldContracts(book: Book, gateway?: TradingGateway): HeldPositio
     const bounded = figures.markPrice && (covered || (holding.rule && gateway));
     return {
       ...{ agent, ...figures, stops, closing: holding.closing !== undefined },
-      riskUsd: bounded ? riskOfPosition(position, portfolio, Decimal.ZERO).rounded(8) : null,
+      riskUsd: bounded ? riskOfPosition(position, portfolio, feeRate).rounded(8) : null,
       ...exposureOf(holding, covered, gateway),
     };
   });

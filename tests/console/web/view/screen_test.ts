@@ -6,6 +6,7 @@ import { Screen } from "../../../../console/web/view/screen.ts";
 import { sleep } from "../../../../exchange/mod.ts";
 import { adopt, inProcess } from "../../../support/in_process.ts";
 import { protectedDay } from "../../../support/protected_day.ts";
+import { USUAL_FEES } from "../../../support/trading_day.ts";
 import { d, mandateOf, market } from "../../../support/venues/spot.ts";
 
 async function screenRig(lines?: string) {
@@ -136,6 +137,16 @@ Deno.test("a position risks the way down to its stop, and with none all that it 
   day.core.cancel({ symbol: "ETHUSDT", orderId: stop.orderId });
   await day.settle(3_000);
   assert.deepEqual(shown(), [[], "2,100.00", "bad"]);
+});
+
+Deno.test("the risk that is shown is the one that the gate counts, fees included", async () => {
+  await using day = await protectedDay("stop loss 10%; max risk 500 USD", USUAL_FEES);
+  const screen = new Screen(day.venue.screen, () => statusOf(day.context), "/data");
+  await day.buys("1");
+  // 0.999 from 2,000 down to a stop at 1,801.80, and 0.1% of what that fetches.
+  assert.equal(screen.view().positions.shown[0].risk, "199.80");
+  const gauge = day.gateway.gauges().find(({ clause }) => clause.id === "maxRisk");
+  assert.equal(gauge.used.format(2), "199.8");
 });
 
 Deno.test("a gauge is full only once its limit is reached, and a floor fills as it nears", () => {
