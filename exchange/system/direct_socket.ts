@@ -1,4 +1,4 @@
-import type { Socket } from "node:net";
+import { isIP, type Socket } from "node:net";
 import { Duplex } from "node:stream";
 
 /** Each names a proxy for TLS connections. The runtime reads them by itself. */
@@ -34,6 +34,9 @@ async function streamTo({ protocol, hostname, port }: URL, signal: AbortSignal):
   const secure = protocol === "wss:";
   const tcp = await Deno.connect({ hostname, port: Number(port || (secure ? 443 : 80)), signal });
   tcp.setNoDelay(true);
-  const { readable, writable } = secure ? await Deno.startTls(tcp, { hostname }) : tcp;
-  return Duplex.fromWeb({ readable, writable } as never);
+  const socket = Duplex.fromWeb({ readable: tcp.readable, writable: tcp.writable } as never);
+  if (!secure) return socket;
+  // Not by `Deno.startTls`, which keeps the connection of a stalled handshake open for good.
+  const { connect } = await import("node:tls");
+  return connect({ socket, host: hostname, servername: isIP(hostname) ? undefined : hostname });
 }

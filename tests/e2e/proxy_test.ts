@@ -84,6 +84,8 @@ testWith(
     await doubting.stop();
     const direct = await site.serve({ DENO_CERT: `${site.folder}/ca.pem` });
     assert.match(direct.banner, /PASS +audit path/);
+    const { json } = await direct.call(token, "/v1/orders", marketBuy("20"));
+    assert.equal(json.orderStatus, "FILLED");
     await direct.stop();
   },
 );

@@ -111,8 +111,10 @@ Deno.test("with a damaged log orders are cancelled, and the record follows once 
   await it.prints("verify", "--replay", "--own-secret");
 });
 
-Deno.test("nothing waits for a long log to be read again but the sale", async () => {
-  await using it = await trading();
+const REBUILT = /must first be rebuilt from 1\d MB/;
+
+async function stoppedOnLongLogWithNoCache() {
+  const it = await trading();
   await it.server.stop();
   const data = dataDirectoryAt(it.data);
   const journal = await openJournal(data, ensureKeys(data));
@@ -121,13 +123,27 @@ Deno.test("nothing waits for a long log to be read again but the sale", async ()
   }
   await journal.close();
   Deno.removeSync(`${it.data}/cache`, { recursive: true });
+  return it;
+}
 
-  const rebuilt = /must first be rebuilt from 1\d MB/;
-  const { stdout } = await it.fails(0, rebuilt, ["halt", "--cancel", "--entries"]);
+Deno.test("a sale that is paired with a stop is cancelled only when another can be placed", async () => {
+  await using it = await stoppedOnLongLogWithNoCache();
+  const { stdout } = await it.fails(0, REBUILT, ["halt", "--cancel"]);
+  assert.match(stdout, /halt is kept[^]*entries cancelled: 1\b[^]*orders cancelled: 1\b/);
+  assert.deepEqual([...it.core.open].map(({ type, quantity }) => `${type} ${quantity}`), [
+    "STOP_LOSS 0.1998",
+  ]);
+  await it.serve();
+  await it.requireNoAlarm();
+});
+
+Deno.test("a halt of entries does not wait for a long log to be read again, as a sale must", async () => {
+  await using it = await stoppedOnLongLogWithNoCache();
+  const { stdout } = await it.fails(0, REBUILT, ["halt", "--cancel", "--entries"]);
   assert.match(stdout, /halt of entries is kept[^]*cancelled: 1\b/);
   assert.deepEqual([it.records("entries_halt"), it.sold()], [[], []]);
   assert.equal(it.open(), "LIMIT_MAKER,STOP_LOSS,STOP_LOSS");
-  assert.match((await it.fails(0, rebuilt, ["close", "--yes"])).stdout, /Sold:\n +- 0.1998 ETH/);
+  assert.match((await it.fails(0, REBUILT, ["close", "--yes"])).stdout, /Sold:\n +- 0.1998 ETH/);
   assert.deepEqual([it.sold(), it.open()], [["0.1998"], ""]);
   await it.serve();
   await it.requireNoAlarm();

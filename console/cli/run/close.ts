@@ -57,7 +57,7 @@ export async function run(call: CloseCall): Promise<ExitCode> {
   // A brief server is stopped only after the result is shown, since that can take a while.
   await using opened = new AsyncDisposableStack();
   try {
-    const meanwhile = { entries: true, cancel: true, ...selection };
+    const meanwhile = [{ entries: true, cancel: true, ...selection }];
     const client = opened.use(await holderOfLog(call, "exchange", WORK_PATIENCE_MS, meanwhile));
     const report = await client.ask<CloseReport>(closePositions, { ...selection, sold });
     if (report.unrecorded !== null) leaveRequest(call, { entries: true });

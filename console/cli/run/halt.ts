@@ -80,9 +80,10 @@ async function haltOrLeaveRequest(call: HaltCall): Promise<Halted> {
   const operation = entries ? haltEntries : manual ? haltForManualTrading : haltTrading;
   let reachable = false;
   try {
-    // A request can stand in for any halt but a manual one.
-    await using client = manual
-      ? await holderOfLog(call, "log", HALT_PATIENCE_MS, { cancel, reason })
+    // No request can stand in for a manual halt, and a cancelled sale may need a stop in its place.
+    const meanwhile = [{ reason }, ...cancel ? [{ entries: true, cancel, reason }] : []];
+    await using client = manual || (cancel && !entries)
+      ? await holderOfLog(call, "log", HALT_PATIENCE_MS, meanwhile)
       : await ownerClient(call, "log", HALT_PATIENCE_MS);
     const status = await client.ask<Status>(operation, { reason }).catch((error) => {
       // A running server whose disk fails has the halt in its memory, and can still cancel.

@@ -7,7 +7,7 @@ import { directoryVenue } from "../../host/data/directory_venue.ts";
 import { leaveStopRequest, type StopRequest } from "../../host/data/stop_requests.ts";
 import { BootFailure } from "../../host/guard.ts";
 import { printWarning } from "../../host/terminal/failure.ts";
-import { printable, printNote } from "../../host/terminal/output.ts";
+import { print, printable, printNote } from "../../host/terminal/output.ts";
 import { UsageError } from "../../host/usage_error.ts";
 import type { CancelledAll } from "../../owner/bond_operations.ts";
 import type { Call } from "../command.ts";
@@ -27,29 +27,27 @@ export function obstacleIn(error: unknown): string {
 }
 
 /**
- * For what only the log's holder can do, such as selling. If the book must first be rebuilt, the
- * request is left and its cancels are sent, and only then is that waited for.
+ * For what only the log's holder can do: to sell, or to put a stop in the place of one that goes.
+ * If the book must first be rebuilt, those requests are carried out as far as can be before the wait.
  */
 export async function holderOfLog(
   call: Call,
   needs: "log" | "exchange",
   patienceMs: number,
-  meanwhile: StopRequest,
+  meanwhile: readonly StopRequest[],
 ): Promise<OwnerClient> {
   try {
     return await ownerClient(call, needs, patienceMs);
   } catch (error) {
     if (!(error instanceof LongRebuild)) throw error;
-    printNote(`${error.message}, which can take minutes. This goes on once that is done.`);
-    printNote(leaveRequest(call, meanwhile).line);
-    if (meanwhile.cancel) {
-      const done = await cancelWithoutServer(call, meanwhile);
-      printNote(
-        [`Open orders cancelled: ${done.cancelled}.`, ...failureLines(done)].map(printable).join(
-          "\n",
-        ),
-      );
+    const say = (...lines: string[]): void =>
+      (call.json ? printNote : print)(lines.map(printable).join("\n"));
+    for (const request of meanwhile) {
+      say(leaveRequest(call, request).line);
+      const done = request.cancel && await cancelWithoutServer(call, request);
+      if (done) say(`Open entries cancelled: ${done.cancelled}.`, ...failureLines(done));
     }
+    printNote(`${error.message}, which can take minutes. The rest is done after that.`);
     return await ownerClient(call, needs);
   }
 }

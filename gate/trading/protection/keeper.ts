@@ -108,7 +108,8 @@ export abstract class Keeper<Holding extends Holder = Holder> {
     // Nor will a stop-limit fill once the market has jumped its limit.
     const isJumped = ({ legs, order: { intent: { symbol } } }: OrderRequest): boolean => {
       const [stop, last] = [legs.at(-1)?.terms, seen.markets[symbol]?.last];
-      return stop?.type === "STOP_LOSS_LIMIT" && !!last && !!stop.price?.above(last);
+      const beyond = stop?.side === "BUY" ? "below" : "above";
+      return stop?.type === "STOP_LOSS_LIMIT" && !!last && !!stop.price?.[beyond](last);
     };
     const overdue = clock.now() - (this.#pastStopSince ?? Infinity) >= STOP_GRACE_MS ||
       (past && this.exitsOf(holding).some((exit) => mayHaveMissed(exit) || isJumped(exit)));

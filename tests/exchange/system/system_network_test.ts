@@ -128,3 +128,23 @@ for (const [whose, openSocket] of [["the runtime's"], ["direct", directSocket]])
     await assert.rejects(connecting, /the handshake was refused with status 451/);
   });
 }
+
+Deno.test("a direct socket hangs up on a TLS handshake that it has given up", async () => {
+  using peer = Deno.listen({ hostname: "127.0.0.1", port: 0 });
+  using network = networkWith(undefined, directSocket);
+  const [patience, listener] = [new AbortController(), {
+    message: assert.fail,
+    closed: assert.fail,
+  }];
+  const connecting = network.connect(
+    `wss://127.0.0.1:${peer.addr.port}`,
+    listener,
+    patience.signal,
+  );
+  const connection = await peer.accept();
+  await connection.read(new Uint8Array(1));
+  patience.abort(new Error("too slow"));
+  await assert.rejects(connecting, /too slow/);
+  // It ends only when the other side has hung up.
+  await Array.fromAsync(connection.readable);
+});

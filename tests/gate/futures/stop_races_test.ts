@@ -161,3 +161,15 @@ Deno.test("a trailing stop that meets a crash on its way is not waited for", asy
   await day.settle(1_200);
   assert.deepEqual([day.held(), day.stops()], ["0", []]);
 });
+
+Deno.test("a short's stop is given time to fire, whatever stop-limit rests beyond it", async () => {
+  await using day = await futuresDay("stop loss 2%");
+  await day.sell("1");
+  await day.settle();
+  await day.buy("1", { type: "STOP", stopPrice: "2070", price: "2090", reduceOnly: true });
+  await day.settle(3_000);
+  day.core.conditions.stream = "silent";
+  day.core.setPrice("ETHUSDT", "2045");
+  await day.settle(1_900);
+  assert.deepEqual(day.records("own_order").map(({ purpose }) => purpose), ["stop"]);
+});
