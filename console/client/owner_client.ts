@@ -9,6 +9,7 @@ import { openJournal } from "../server/open_journal.ts";
 import { BRIEF, SILENT } from "../server/reporter.ts";
 import { lockOrAddress, NotAnswering, ServerLock } from "../server/server_lock.ts";
 import { StopRequestWatch } from "../server/stop_request_watch.ts";
+import { printWarning } from "../host/terminal/failure.ts";
 import { Refusal, UsageError } from "../host/usage_error.ts";
 import type { Workplace } from "../host/workplace.ts";
 
@@ -39,14 +40,16 @@ interface Way {
  * The running server's operations. With no server, this process takes the lock and runs them
  * itself: on the log alone, or if they need the exchange, by being the server for a moment.
  * `patienceMs` shortens the wait for another process, and refuses to wait for a `LongRebuild`.
+ * `answerMs` shortens only the wait for a server's reply.
  */
 export async function ownerClient(
   call: Workplace,
   needs: "log" | "exchange" = "log",
   patienceMs?: number,
+  answerMs: number | undefined = patienceMs,
 ): Promise<OwnerClient> {
   const opened = new AsyncDisposableStack();
-  const reach = (): Promise<Way> => findContext(call, needs, opened, patienceMs);
+  const reach = (): Promise<Way> => findContext(call, needs, opened, patienceMs, answerMs);
   let way = await reach().catch(async (error) => {
     await opened.disposeAsync();
     throw error;
@@ -77,6 +80,7 @@ async function findContext(
   needs: "log" | "exchange",
   opened: AsyncDisposableStack,
   patienceMs: number | undefined,
+  answerMs: number | undefined,
 ): Promise<Way> {
   const { ownerToken } = ensureKeys(call.data);
   const found = await lockOrAddress(call.data, patienceMs);
@@ -89,7 +93,7 @@ async function findContext(
     };
   }
   const client = opened.adopt(
-    new ApiClient(found.apiUrl, ownerToken, patienceMs),
+    new ApiClient(found.apiUrl, ownerToken, answerMs),
     (it) => it.close(),
   );
   const named = (error: unknown): never => {
@@ -156,6 +160,9 @@ async function briefly(
   });
   opened.defer(() => server.stop());
   await server.booted;
+  if (hurried && server.context.server.venue.gateway.session.warming) {
+    printWarning("The exchange has not answered yet. Still trying.");
+  }
   return server.context;
 }
 

@@ -46,9 +46,12 @@ export async function madeDurable({ journal }: OwnerContext): Promise<void> {
   try {
     await journal.synced();
   } catch {
+    const fix = /damaged/.test(journal.fault ?? "")
+      ? "Stop bonded, and restore the log from a backup"
+      : "Mend the disk, or free some space on it";
     throw new RequestError(
       "conflict",
-      `That is in force for now, but will not survive a restart: ${journal.fault}. Free some disk space.`,
+      `That is in force for now, but will not survive a restart: ${journal.fault}. ${fix}.`,
     );
   }
 }

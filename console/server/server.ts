@@ -186,8 +186,8 @@ async function assemble(options: ServerOptions, opened: AsyncDisposableStack): P
   return { context, booted, failed, authenticate, stop: () => stopping ??= opened.disposeAsync() };
 }
 
-function accountFailure({ guard, message, fix }: WrongAccount): BootFailure {
-  return new BootFailure(guard, message, fix);
+function accountFailure(cause: WrongAccount): BootFailure {
+  return Object.assign(new BootFailure(cause.guard, cause.message, cause.fix), { cause });
 }
 
 function checkPastBehind(journal: Journal, reporter: Reporter): AsyncDisposable {

@@ -1,6 +1,8 @@
 import type { Routine } from "../../exchange/ports/routine.ts";
 import { TradingGateway } from "../trading/gateway.ts";
 import { watchForLatecomers } from "../trading/latecomers.ts";
+import type { Outage } from "../verdict/trading_state.ts";
+import { MULTI_ASSETS, positionsKnown } from "./clauses/account.ts";
 import { FuturesPortfolio } from "./portfolio.ts";
 import { holdersIn } from "./protection/holding.ts";
 import { FuturesKeeper } from "./protection/keeper.ts";
@@ -37,6 +39,13 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
   /** Does the work once no other change of that symbol's setting is on its way. */
   configureInTurn(symbol: string, work: () => Promise<void>): Promise<void> {
     return this.sender.configureInTurn(symbol, work);
+  }
+
+  protected override outages(agent?: string): Outage<string>[] {
+    const { doubt, journal: { book: { ledgers } } } = this.session;
+    const why = ledgers.futures.multiAssets ? MULTI_ASSETS : doubt;
+    const unknown = why ? [{ clause: positionsKnown.id, why, passesExits: true }] : [];
+    return [...super.outages(agent), ...unknown];
   }
 
   protected override async beforeDisconnecting(): Promise<void> {

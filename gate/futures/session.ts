@@ -10,6 +10,7 @@ import { FuturesReconciler } from "../../recon/futures/reconciler.ts";
 import { countPositions } from "../../recon/futures/stocktake.ts";
 import { PriceWatch } from "../../recon/trading/market/price_watch.ts";
 import { WrongAccount } from "../requests/connection.ts";
+import { isLive } from "../trading/cancels.ts";
 import { type OrderExtras, type SessionOptions, TradingSession } from "../trading/session.ts";
 import type { FuturesObserved } from "./types.ts";
 import { ACCOUNT_MODE, MULTI_ASSETS, PORTFOLIO_MARGIN } from "./unsupported.ts";
@@ -46,8 +47,13 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
       // The exchange's filters go by the mark price.
       average: observed.last,
       fundingRate: observed.last && this.exchange.nextFunding(symbol)?.rate,
-      doubt: this.onPortfolioMargin ? "the account is on portfolio margin" : this.reconciler.doubt,
+      doubt: this.doubt,
     };
+  }
+
+  /** Why no entry can be judged just now. */
+  get doubt(): string | undefined {
+    return this.onPortfolioMargin ? "the account is on portfolio margin" : this.reconciler.doubt;
   }
 
   override readFor(symbol: string): Promise<unknown> | undefined {
@@ -65,6 +71,8 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
       isBondeds(request) && "bonded placed it for your position, which stays yours to close.",
       intent.type !== sent.type &&
       "The mandate limits slippage, so it was sent as an IOC limit order.",
+      intent.takeProfit !== undefined && isLive(request) &&
+      "Its take-profit is placed only after it has filled, and only while bonded runs.",
       sent.goodTillDate !== intent.goodTillDate && "It ends when the mandate does.",
     ];
     const fields = { reduceOnly: exit || undefined, positionSide: sent.positionSide };

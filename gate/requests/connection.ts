@@ -43,6 +43,8 @@ export class WrongAccount extends Error {
   }
 }
 
+export class AnotherAccount extends WrongAccount {}
+
 /** What a server's tie to an exchange account and its tie to a wallet have in common. */
 export abstract class Connection<Options extends ConnectionOptions = ConnectionOptions> {
   readonly clock: Clock;
@@ -186,7 +188,7 @@ function requireSameAccount(
     return;
   }
   const other = chainId === account.chainId ? `account ${uid}` : `the chain ${chainId}`;
-  throw new WrongAccount(
+  throw new AnotherAccount(
     `This log belongs to account ${account.uid} on ${placeOf(account)}, but the settings lead to ` +
       `${found === undefined ? "" : `${other} on `}${placeOf(venue)}`,
     "Use that account's key and environment, or give this one a data directory of its own",

@@ -32,6 +32,8 @@ function protectionOf(request: OrderRequest): string[] {
   if (order.legs && order.intent.type === "MARKET") {
     return ["The mandate limits slippage, so it was sent as an IOC limit order."];
   }
+  const [asked, carried] = [order.intent.stopLoss, order.carries?.legs?.at(-1)?.stopPrice];
+  if (asked && carried?.above(asked)) return ["Its stop was tightened to the mandate's."];
   if (!order.legs) return [];
   const fired = legs.at(-1)?.bound?.filled.isPositive();
   if (order.legs.length > legsOf(order.intent).length) {

@@ -1,4 +1,5 @@
 import { listed } from "../../dsl/mod.ts";
+import { lostPeg } from "./clauses/peg.ts";
 import { READINESS } from "./clauses/readiness.ts";
 import type { Outage } from "../verdict/trading_state.ts";
 import { TradingSession } from "./session.ts";
@@ -20,7 +21,7 @@ export function outagesOf(session: TradingSession, symbols: readonly string[]): 
     if (rules?.status !== "TRADING") return "closed";
     const prices = [market.quote(symbol).last, market.usd(rules.base), market.usd(rules.quote)];
     if (prices.includes(undefined)) return "unpriced";
-    return [rules.base, rules.quote].some((asset) => market.pegs.of(asset)) ? "offPeg" : "ready";
+    return lostPeg([rules.base, rules.quote], observed) ? "offPeg" : "ready";
   });
   return [
     ...unready,

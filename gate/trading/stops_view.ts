@@ -10,6 +10,7 @@ import {
   isUnsettled,
   type OrderRequest,
 } from "../../recon/book/trading/order_request.ts";
+import { isJumped } from "../../recon/book/trading/resting_stop.ts";
 import { trailingPercentOf } from "./intent.ts";
 import { revealsLimits } from "./order_reply.ts";
 import type { TradingSession } from "./session.ts";
@@ -33,8 +34,8 @@ export function stopsAmong(
   quantity: Decimal,
 ): Stops {
   const stops = offers.filter((offer) => !isUnsettled(offer)).flatMap((offer) => {
-    const { stop, gives } = commitmentOf(offer);
-    if (stop === undefined) return [];
+    const { stop, gives, intent } = commitmentOf(offer);
+    if (stop === undefined || isJumped(stop, session.market.quote(intent.symbol).last)) return [];
     const mandates = isBondeds(offer) ||
       (offer.order.legs?.some((leg) => !onlyReduces(leg)) ?? false);
     const level = stop.trailingDelta === undefined

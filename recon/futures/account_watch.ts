@@ -49,6 +49,7 @@ export class FuturesAccountWatch implements AccountWatch {
   #differing = new Map<string, Sighting>();
   /** The first audit is a poll's. Before that, neither the account nor its symbols are known. */
   #begun = false;
+  #unconfirmed: readonly string[] = [];
   #moves = 0;
   #restMs: number | undefined;
   #positionsAt = -Infinity;
@@ -74,7 +75,10 @@ export class FuturesAccountWatch implements AccountWatch {
 
   /** Why the book's positions cannot be relied on to judge an entry by. */
   get doubt(): string | undefined {
-    const now = this.parts.clock.now();
+    const [now, [unconfirmed]] = [this.parts.clock.now(), this.#unconfirmed];
+    if (unconfirmed) {
+      return `the exchange does not show the leverage or margin that bonded set for ${unconfirmed}`;
+    }
     for (const { since, difference } of this.#differing.values()) {
       if (difference.of !== "quantity" || now - since < LOOKUP_LAG_MS) continue;
       return `the exchange's position in ${difference.symbol} is not the book's`;
@@ -109,7 +113,11 @@ export class FuturesAccountWatch implements AccountWatch {
   async #audit(): Promise<void> {
     const { clock, exchange, intake, journal: { book } } = this.parts;
     const [after, began] = [this.#lookedAt, this.parts.journal.now()];
-    const [traded] = await Promise.all([this.#income.read(), auditSettings(this.parts, after)]);
+    const [traded, unconfirmed] = await Promise.all([
+      this.#income.read(),
+      auditSettings(this.parts, after),
+    ]);
+    this.#unconfirmed = unconfirmed;
     this.#lookedAt = began;
     const [moves, at] = [this.#moves, exchange.now()];
     const [account, reported] = await Promise.all([exchange.account(), this.#readPositions()]);
@@ -125,7 +133,8 @@ export class FuturesAccountWatch implements AccountWatch {
       }));
       if (await this.#search(found, traded) && isQuiet()) this.#conclude(reported, at);
     }
-    this.#restMs = this.#differing.size > 0 ? doublingDelay(REST, this.#restMs) : undefined;
+    const isOpen = this.#differing.size + unconfirmed.length > 0;
+    this.#restMs = isOpen ? doublingDelay(REST, this.#restMs) : undefined;
     this.#audits.nudge(this.#restMs ?? Infinity);
   }
 

@@ -6,11 +6,15 @@ import type { Book } from "../book/book.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { FuturesParts } from "./parts.ts";
 
-/** Finds what has changed `since` the last look. The book then follows the exchange. */
+/**
+ * Finds what has changed `since` the last look. The book then follows the exchange.
+ * Gives the symbols whose reading is not the book's, but may only be trailing bonded's own change.
+ */
 export async function auditSettings(
   { exchange, journal }: FuturesParts,
   since: number,
-): Promise<void> {
+): Promise<string[]> {
+  const askedAt = journal.now();
   const [modes, found] = await Promise.all([exchange.modes(), exchange.marginSettings()]);
   const { futures } = journal.book.ledgers;
   const evidence = JSON.stringify(modes);
@@ -23,13 +27,19 @@ export async function auditSettings(
 
   const symbols: Record<string, MarginSetting> = {};
   for (const [symbol, seen] of found) {
-    const now = settled(journal, since, symbol, seen);
+    const now = settled(journal, { since, askedAt }, symbol, seen);
     if (now !== undefined) symbols[symbol] = now;
   }
   const modesDiffer = modes.hedge !== futures.hedge || modes.multiAssets !== futures.multiAssets;
   if (modesDiffer || Object.keys(symbols).length > 0) {
     journal.append({ type: "margin_settings", ...modes, symbols });
   }
+  const { settings } = futures;
+  return [...found].filter(([symbol, { leverage, mode }]) => {
+    const known = settings.of(symbol);
+    return (known?.leverage !== leverage || known.mode !== mode) &&
+      !settings.wasChangingAt(symbol, askedAt);
+  }).map(([symbol]) => symbol);
 }
 
 /** The stream's word needs no allowance for lag, so it also catches a change that is then undone. */
@@ -82,7 +92,7 @@ export function isExchangesOwn(
 /** What the book is to take for the symbol, if that is other than what it has. */
 function settled(
   journal: Journal,
-  since: number,
+  { since, askedAt }: { since: number; askedAt: number },
   symbol: string,
   seen: MarginSetting,
 ): MarginSetting | undefined {
@@ -91,7 +101,7 @@ function settled(
   const valueOf = <Key extends keyof MarginSetting>(key: Key): MarginSetting[Key] => {
     const request = settings.unansweredFor(symbol, key, seen[key]);
     if (request !== undefined) journal.append({ type: "configured", request });
-    const outdated = settings.mayBeOutdated(symbol, key, seen[key], journal.now());
+    const outdated = settings.mayBeOutdated(symbol, key, seen[key], askedAt);
     return (outdated ? settings.of(symbol) ?? seen : seen)[key];
   };
   const now = { leverage: valueOf("leverage"), mode: valueOf("mode") };

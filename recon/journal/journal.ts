@@ -30,6 +30,7 @@ const RECORDS_PER_SNAPSHOT = 4_000;
 /** While the book is rebuilt from the top, finished orders are saved this many at a time. */
 const REBUILD_BATCH = 20_000;
 const UPKEEP_RETRY_MS = 1_000;
+const CLOCK_ERROR_MS = 1_000;
 const MARKER_WAIT_MS = 3;
 const CHECKPOINT_EVERY_MS = 10 * 60_000;
 
@@ -73,6 +74,7 @@ export class Journal {
   /** The archive has the records from here on in memory, and only the earlier ones in its store. */
   #storedSeq: number;
   #rebuilds = 0;
+  #lastFillAt = 0;
   #markerOwed = false;
   #damage: string | undefined;
 
@@ -121,7 +123,7 @@ export class Journal {
     const dated = {
       ...entry,
       ...via && isOwnersAct(entry) && { via },
-      ts: new Date(this.now()).toISOString(),
+      ts: new Date(this.#dateOf(entry as Entry)).toISOString(),
     };
     const record = { ...dated, seq: this.log.nextSeq } as LogRecord;
     requireReadable(record);
@@ -232,6 +234,16 @@ export class Journal {
       this.#feed.close();
       this.#store.close();
     }
+  }
+
+  /**
+   * The exchange's clock is known only to within a round trip. The book dates no fill later than its
+   * record, so one from just after midnight would otherwise count for the day before.
+   */
+  #dateOf(entry: Entry): number {
+    const now = this.now();
+    if (entry.type === "fill" && entry.at > now) this.#lastFillAt = entry.at;
+    return this.#lastFillAt - now <= CLOCK_ERROR_MS ? Math.max(now, this.#lastFillAt) : now;
   }
 
   #refold(json: unknown): void {

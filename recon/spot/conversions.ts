@@ -50,7 +50,10 @@ function conversionAmong(
   const factorFor = (sides: readonly Move[]): Decimal =>
     sides.some(({ since, at }) => since === at) ? SAME_WORTH : SIMILAR_WORTH;
   const proceeds = (fall: Move): Move[] => proceedsOf(fall, moves, appraisal, factorFor);
-  for (const fall of falls.filter((fall) => moves.includes(fall))) {
+  // The largest is named, and not some dust that fell in the same minute.
+  const worth = (fall: Move): Decimal => appraisal.usd(fall) ?? Decimal.ZERO;
+  const standing = falls.filter((fall) => moves.includes(fall));
+  for (const fall of standing.sort((a, b) => worth(b).compare(worth(a)))) {
     const arrivals = proceeds(fall);
     if (arrivals.length === 0) continue;
     // Each coin is added up by itself, since a dust sweep takes a little of many.

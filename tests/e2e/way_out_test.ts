@@ -149,6 +149,14 @@ Deno.test("a halt of entries does not wait for a long log to be read again, as a
   await it.requireNoAlarm();
 });
 
+Deno.test("a changed tag secret keeps no order of the log's from being cancelled", async () => {
+  await using it = await trading();
+  await it.server.stop();
+  it.set({ BONDED_HMAC_SECRET: "another secret, and long enough to be taken for one" });
+  await it.fails(0, /is not the secret/, ["halt", "--cancel", "--entries"]);
+  assert.equal(it.open(), "LIMIT_MAKER,STOP_LOSS,STOP_LOSS");
+});
+
 Deno.test("cancels go round a server whose socket to the exchange is dead", async () => {
   await using it = await trading();
   it.simulator.inject({ on: "order.cancel", via: "ws", effect: "hang", times: 100 });

@@ -153,12 +153,12 @@ function previewLines({ positions, entries }: Wire<ClosePreview>, words: ExitWor
 }
 
 function reportLines(report: Wire<CloseReport>, isBrief: boolean, words: ExitWords): string[] {
-  const { done, sold, left, cancelled, openEntries, unrecorded } = report;
+  const { done, sold, left, cancelled, openEntries, unrecorded, lostOrders, stopped } = report;
   const sales = sold.map((sale) =>
     `${saleInWords(sale)}, for ${usd(sale.usd)} less ${usd(sale.feeUsd)} in fees`
   );
   const goesOn = isBrief
-    ? "No server is running, so nothing more is tried until `bonded close` or `bonded serve`."
+    ? "No server is running, so after this command nothing is tried until `bonded close` or `bonded serve`."
     : "The server keeps trying, also after a restart. See `bonded status`.";
   return [
     ...done ? [] : ["The close is NOT finished."],
@@ -169,6 +169,11 @@ function reportLines(report: Wire<CloseReport>, isBrief: boolean, words: ExitWor
     ...section("Cancelled:", cancelled.map(orderLine)),
     ...section("Left:", left.map((one) => `${valued(one)}. ${one.reason}`)),
     ...section("These entries may still be open:", openEntries.map(orderLine)),
+    ...lostOrders === 0 ? [] : [
+      `Stamped orders that this log lacks have traded, or are open: ${lostOrders}. ` +
+      "If it was restored, `bonded rebond` takes them back. Then run this again.",
+    ],
+    ...stopped === null ? [] : [`Trading is stopped (${stopped}). See \`bonded status\`.`],
     ...unrecorded === null ? [...done ? [] : [goesOn], HALTED] : [
       `The log cannot be written (${unrecorded}), and bonded ${words.sells} nothing without a record. ` +
       (isBrief

@@ -23,6 +23,8 @@ import { otherOrders } from "./other_orders.ts";
 import { ownersPositions, protectionLines, worthInWords } from "./position_lines.ts";
 import { worthText } from "./worth_text.ts";
 
+/** It is what an owner runs first when the server seems stuck. */
+const ANSWER_MS = 8_000;
 const SHOWN_NOTICES = 5;
 const SHOWN_SYMBOLS = 8;
 
@@ -46,7 +48,7 @@ export async function run(call: CallOf<typeof status>): Promise<ExitCode> {
 }
 
 async function read(call: CallOf<typeof status>): Promise<[Wire<Status>, Links]> {
-  await using client = await ownerClient(call);
+  await using client = await ownerClient(call, "log", undefined, ANSWER_MS);
   const found = await client.ask<Status>(getStatus);
   // Listing counts as showing the owner each value. JSON is polled by programs, and does not.
   const listed = call.json || found.approvals.length === 0

@@ -1,6 +1,7 @@
 // What `halt` and `close` do when no process can take their word into the log.
 
 import { messageOf } from "../../../exchange/mod.ts";
+import { AnotherAccount } from "../../../gate/requests/connection.ts";
 import { LongRebuild } from "../../../recon/journal/journal.ts";
 import { BadRequest, type OwnerClient, ownerClient } from "../../client/owner_client.ts";
 import { directoryVenue } from "../../host/data/directory_venue.ts";
@@ -19,7 +20,7 @@ export const WORK_PATIENCE_MS = 5_500;
 
 /** Says what went wrong, and gives it. A slip in the command, or another account's key, is thrown. */
 export function obstacleIn(error: unknown): string {
-  const wrongAccount = error instanceof BootFailure && error.guard.name === "authorisations";
+  const wrongAccount = error instanceof BootFailure && error.cause instanceof AnotherAccount;
   if (error instanceof BadRequest || wrongAccount) throw error;
   const fix = error instanceof UsageError ? error.fix : "";
   printWarning([messageOf(error), fix].filter(Boolean).join("\n"));

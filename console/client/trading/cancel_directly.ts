@@ -71,7 +71,9 @@ export async function cancelAt(
     return { cancelled: 0, failed: [{ message }], ...none };
   }
 
-  const open = ours(product, data.log, listed);
+  // With the secret, the key may have been changed too, and these may be another account's orders.
+  const isSure = isSecretOf(data.log, stamper);
+  const open = ours(product, data.log, listed).filter(({ agent }) => isSure || agent !== undefined);
   const due = open.filter((one) => isDue(one, request));
   const results = await Promise.all(due.map(async (one) => {
     const { seq, first, mandateHash = "" } = one;
@@ -107,6 +109,11 @@ export async function cancelAt(
         order: describeTerms(terms),
       })),
   };
+}
+
+/** True also where the log does not say. */
+function isSecretOf(log: string, { keyId }: Stamper): boolean {
+  return linesOf(log).find((line) => line.includes('"tagKeyId":"'))?.includes(keyId) ?? true;
 }
 
 function isDue(open: Open, { entries, agent, symbol = "" }: StopRequest): boolean {

@@ -129,7 +129,8 @@ export class Range {
     const size = this.ground.undoing(order, sizes, feeRate ?? Decimal.ZERO);
     if (size === undefined) return;
     const side = order.side === "BUY" ? "SELL" : "BUY";
-    await outsider.place({ symbol, side, type: "MARKET", ...size });
+    // The new bond must come after this order's finding, or that would burn it.
+    await this.judgementOf(await outsider.place({ symbol, side, type: "MARKET", ...size }));
   }
 }
 

@@ -4,6 +4,7 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { type Holding, holdingOf, offered } from "../../../gate/spot/protection/holding.ts";
 import { positionsBeyondDust } from "../../../gate/trading/entries.ts";
 import { TradingGateway } from "../../../gate/trading/gateway.ts";
+import { dollarPrice } from "../../../gate/trading/proposed_order.ts";
 import {
   commitmentOf,
   isBondeds,
@@ -11,7 +12,7 @@ import {
   isWaiting,
   type OrderRequest,
 } from "../../../recon/book/trading/order_request.ts";
-import { stopAfter } from "../../../recon/book/trading/resting_stop.ts";
+import { isJumped, stopAfter } from "../../../recon/book/trading/resting_stop.ts";
 import type { Book } from "../../../recon/mod.ts";
 import type { HeldPosition, StopAtExchange } from "../trading/held_position.ts";
 
@@ -24,7 +25,9 @@ export function heldPositions({ trading }: Book, gateway?: TradingGateway): Held
   const troubles = gateway?.protector.troubles() ?? [];
   return positionsBeyondDust(trading).map(({ agent, asset, quantity }) => {
     const holding = holdingOf(trading, { agent, asset });
-    const stops = holding.offers.flatMap((offer) => stopOf(offer, holding) ?? []);
+    const jumped = holding.offers.filter((offer) => hasFiredInVain(offer, prices));
+    const stops = holding.offers.filter((offer) => !jumped.includes(offer))
+      .flatMap((offer) => stopOf(offer, holding) ?? []);
     const bare = quantity.minus(Decimal.sum(stops.map((stop) => stop.quantity)));
     const covered = stops.length > 0 && !trading.loggedPrice(asset)?.times(bare).atLeast(DUST_USD);
     const trouble = troubles.find((one) => one.agent === agent && one.asset === asset)?.reason;
@@ -32,9 +35,15 @@ export function heldPositions({ trading }: Book, gateway?: TradingGateway): Held
       ...{ agent, asset, quantity, stops },
       usd: prices[asset]?.times(quantity) ?? null,
       closing: holding.closing !== undefined,
-      ...exposureOf(holding, { covered, trouble, gateway }),
+      ...exposureOf(holding, { covered, jumped: jumped.length > 0, trouble, gateway }),
     };
   });
+}
+
+function hasFiredInVain(offer: OrderRequest, usd: Record<string, Decimal>): boolean {
+  const { stop, gives, gets } = commitmentOf(offer);
+  const quoteUsd = dollarPrice(gets.asset, usd);
+  return !!stop && !!quoteUsd && isJumped(stop, usd[gives.asset]?.dividedBy(quoteUsd));
 }
 
 function stopOf(
@@ -59,7 +68,12 @@ function stopOf(
 
 function exposureOf(
   holding: Holding,
-  { covered, trouble, gateway }: { covered: boolean; trouble?: string; gateway?: TradingGateway },
+  { covered, jumped, trouble, gateway }: {
+    covered: boolean;
+    jumped: boolean;
+    trouble?: string;
+    gateway?: TradingGateway;
+  },
 ): Pick<HeldPosition, "exposure" | "unprotected"> {
   const { ledger, rule, closing, offers, asset } = holding;
   const what = closing ? "It has not been sold" : "It has no stop";
@@ -72,6 +86,9 @@ function exposureOf(
   }
   if (trouble !== undefined) return { exposure: trouble, unprotected: true };
   if (covered && !closing) return { exposure: null, unprotected: false };
+  if (jumped && !closing) {
+    return because("its stop-limit has fired, and rests unfilled above the market", true);
+  }
   if (!closing && !rule) return because("the mandate has no `stop loss` for it", false);
   if (gateway === undefined) return because("no server is running", true);
   if (!gateway.protector.isLeft(holding)) return because("it is too little to sell", false);

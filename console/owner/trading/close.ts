@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { Decimal, sleep } from "../../../exchange/mod.ts";
+import { Decimal, isDollar, sleep } from "../../../exchange/mod.ts";
 import { within } from "../../../exchange/ports/within.ts";
 import { POSITION_SIDES } from "../../../exchange/values/order.ts";
 import { RequestError } from "../../../gate/mod.ts";
@@ -7,17 +7,20 @@ import { field, operation } from "../../../gate/operations/mod.ts";
 import { TradingGateway } from "../../../gate/trading/gateway.ts";
 import { type Holders, isHeldBy } from "../../../recon/book/trading/history.ts";
 import type { Closing } from "../../../recon/book/trading/protection.ts";
+import { type Book, DEFAULT_AGENT } from "../../../recon/mod.ts";
 import { type Sale, salesUnder } from "../../report/sales.ts";
 import { ASK_FIRST, READS, WIDENS } from "../annotations.ts";
 import type { OwnerContext } from "../context.ts";
 import { soldField } from "../sold_field.ts";
 import { type Held, VENUE_SETTLEMENTS } from "../venues.ts";
 import { heldOf } from "./adopted_protection.ts";
+import { cancelLost, countLost, lostEntries } from "./cancel_lost.ts";
 import { type NamedOrder, namedOrder, namedOrderSchema } from "./named_order.ts";
 import { beginClosing, entriesOf, holdersOf } from "./selection.ts";
 
 /** Then it says what is left. The closing itself goes on until it is done. */
 const PATIENCE_MS = 4_000;
+const LEAST_OFF_PEG = Decimal.of(5);
 const SYNC_MS = 500;
 const LOOK_EVERY_MS = 10;
 
@@ -46,6 +49,10 @@ export interface CloseReport {
   readonly openEntries: readonly NamedOrder[];
   /** Why the closing is not on disk, and so would not outlive this server. */
   readonly unrecorded: string | null;
+  /** Stamped orders that the log has lost, and that have traded or are open entries. */
+  readonly lostOrders: number;
+  /** The burn or the halt that is in force. A server that has just started may have just found its cause. */
+  readonly stopped: string | null;
 }
 
 const SELECTION = {
@@ -104,6 +111,8 @@ export const closePositions = operation({
     cancelled: z.array(namedOrderSchema),
     openEntries: z.array(namedOrderSchema),
     unrecorded: z.string().nullable(),
+    lostOrders: z.number(),
+    stopped: z.string().nullable(),
   }),
   async run(context: OwnerContext, { sold, ...selection }): Promise<CloseReport> {
     const { journal, journal: { book } } = context;
@@ -112,13 +121,26 @@ export const closePositions = operation({
     const entries = entriesOf(book, holders);
     if (sold !== undefined) VENUE_SETTLEMENTS[book.venue]?.noteHandSales(context, sold);
     const closing = beginClosing(context, holders);
-    await untilClosed(gateway, closing);
+    const { session } = gateway;
+    // Whose they are is not known, so only a close of everything takes them.
+    const lost = selection.agent || selection.symbol ? [] : lostEntries(session);
+    const cancelling = () => Promise.all(lost.map((order) => cancelLost(session, order)));
+    await Promise.all([
+      untilClosed(gateway, closing),
+      within(session.clock, PATIENCE_MS, undefined, cancelling).catch(() => {}),
+    ]);
     await within(gateway.session.clock, SYNC_MS, undefined, () => journal.synced()).catch(() => {});
     const open = entriesOf(book, holders);
-    const left = remainders(gateway, holders)
-      .map((position) => ({ ...position, reason: whyLeft(gateway, position) }));
+    const left = [
+      ...remainders(gateway, holders)
+        .map((position) => ({ ...position, reason: whyLeft(gateway, position) })),
+      ...offPeg(book, holders),
+    ];
+    const lostOrders = countLost(session);
     return {
-      done: left.every(({ dust }) => dust) && open.length === 0,
+      done: left.every(({ dust }) => dust) && open.length === 0 && lostOrders === 0,
+      lostOrders,
+      stopped: book.burn ?? book.halt ?? null,
       sold: salesUnder(journal, closing),
       left,
       cancelled: entries.filter((entry) =>
@@ -157,10 +179,24 @@ function remainders(gateway: TradingGateway, holders: Holders): Remainder[] {
     }));
 }
 
+/** Dollar coins form no position, but the owner must hear of one that can go on falling. */
+function offPeg({ authority, trading }: Book, holders: Holders): CloseReport["left"] {
+  const agents = [DEFAULT_AGENT, ...authority.agents.keys()];
+  return [...trading.loggedPrices].filter(([asset]) => isDollar(asset)).flatMap(([asset, price]) =>
+    agents.filter((agent) => isHeldBy(holders, { agent, asset })).flatMap((agent) => {
+      const quantity = trading.dollarsAcquired?.(agent, asset);
+      if (!quantity?.atLeast(LEAST_OFF_PEG)) return [];
+      const reason = "It is a dollar coin that has left its peg, which only you can sell";
+      return [{ agent, asset, quantity, usd: quantity.times(price), dust: false, reason }];
+    })
+  );
+}
+
 function whyLeft(
   { session, protector }: TradingGateway,
   { agent, asset, side, dust }: Remainder,
 ): string {
+  if (dust && !session.market.route(asset) && !side) return `No market is trading ${asset}`;
   if (dust) return "It is dust: too little for the exchange to take an order";
   const { book } = session.journal;
   const doubt = VENUE_SETTLEMENTS[book.venue]?.whyInDoubt?.(book, asset);

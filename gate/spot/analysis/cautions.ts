@@ -1,4 +1,4 @@
-import { listed, type Mandate } from "../../../dsl/mod.ts";
+import { type Clause, listed, type Mandate } from "../../../dsl/mod.ts";
 import { isDollar } from "../../../exchange/mod.ts";
 import { allowed } from "../../trading/allowance.ts";
 import {
@@ -8,6 +8,7 @@ import {
   onRealMoney,
   onTraps,
 } from "../../trading/analysis/cautions.ts";
+import { isOnLoss } from "../../trading/analysis/loss_proofs.ts";
 import { pairOf } from "../../trading/analysis/pair.ts";
 import { ANY_AGENT } from "../../verdict/venue_rules.ts";
 import { CoinLimits } from "./coin_limits.ts";
@@ -59,8 +60,19 @@ function onProtection(mandate: Mandate): Caution[] {
       "dollar, nor that quote's own fall. An exit into another coin starts a new stop, so the " +
       "figures for a loss count no stop.",
     ...onGaps(limits),
+    ...mandate.clauses.filter(isOnLoss).map((limit) => onOtherMarkets(limit, limits.symbols)),
     has(mandate, "budget") &&
     "A budget sets no money aside: you and other agents can spend the same dollars. It counts " +
       "all that an agent of that name has gained or lost before, and the coins that you assign it.",
   ];
+}
+
+function onOtherMarkets({ line, scope }: Clause, allowed: readonly string[]): Caution {
+  const coins = scope.symbols?.map((symbol) => pairOf(symbol)?.base) ?? [];
+  const others = allowed.filter((symbol) =>
+    !scope.symbols?.includes(symbol) && coins.includes(pairOf(symbol)?.base ?? "")
+  );
+  return others.length > 0 &&
+    `Line ${line} counts what is lost on ${listed(others)} too, but stops no entry there. ` +
+      "Name every market of the coin in its block.";
 }

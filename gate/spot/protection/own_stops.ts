@@ -8,7 +8,7 @@ import {
   type OrderRequest,
   yields,
 } from "../../../recon/book/trading/order_request.ts";
-import { type RestingStop, stopAfter } from "../../../recon/book/trading/resting_stop.ts";
+import { isJumped, type RestingStop, stopAfter } from "../../../recon/book/trading/resting_stop.ts";
 import {
   CLOSEST_TRAIL,
   fullTrail,
@@ -118,8 +118,7 @@ function compare(
   const [{ stop }, market] = [commitmentOf(offer), markets[offer.order.intent.symbol]];
   if (!stop || !rule || !isPriced(market)) return undefined;
   const { last, quoteUsd, rules } = market;
-  // A stop-limit whose limit is above the market has fired, and is now only a sale that rests.
-  if (!yields(offer) && offer.legs.at(-1)?.terms.price?.above(last)) return undefined;
+  if (!yields(offer) && isJumped(stop, last)) return undefined;
   const best = ledger.protection.best.of(agent, asset);
   const placedAt = offer.legs.at(-1)?.bound?.updatedAt ?? offer.signedAt;
   const inDollars = quoteUsd.equals(Decimal.ONE);

@@ -59,6 +59,8 @@ export function onGaps(limits: FirmLimits): Caution[] {
     has(mandate, "maxRisk") && limits.allowsStops &&
     "`max risk` counts an agent's own stops, which it can cancel after the entry, so the figures " +
       "for a loss do not rest on it.",
+    has(mandate, "slippage") && limits.allowsStops && bare.length > 0 &&
+    "`max slippage` does not bind an entry that waits for a trigger and then trades at the market.",
     mandate.clauses.some((clause) => clause.scope.agent !== undefined && isOnLoss(clause)) &&
     `The figures for ${
         has(mandate, "budget") ? "the whole account" : "a loss"

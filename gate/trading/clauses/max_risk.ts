@@ -7,7 +7,7 @@ import {
   isHeldBy,
   type Position,
 } from "../../../recon/book/trading/history.ts";
-import { stopAfter } from "../../../recon/book/trading/resting_stop.ts";
+import { isJumped, stopAfter } from "../../../recon/book/trading/resting_stop.ts";
 import { dollars, sized } from "../../clauses/wording.ts";
 import { type Portfolio, UNPRICED } from "../portfolio.ts";
 import { dollarPrice } from "../proposed_order.ts";
@@ -83,6 +83,7 @@ export function riskOfPosition(
       stop === undefined || stop.side !== (side === "SHORT" ? side : undefined) ||
       gives.asset !== asset || quoteUsd === undefined
     ) continue;
+    if (portfolio.rules.jumpedStopIsNone && isJumped(stop, price.dividedBy(quoteUsd))) continue;
     const amount = Decimal.min(gives.amount, left);
     const own = stopAfter(stop, price.dividedBy(quoteUsd)).times(quoteUsd);
     [risk, left] = [risk.plus(lostAt(better(side, own, level), amount)), left.minus(amount)];

@@ -1,6 +1,11 @@
 import { isFinal, messageOf } from "../../../exchange/mod.ts";
 import type { Position } from "../../../recon/book/trading/history.ts";
-import { boundOrders, type OrderRequest } from "../../../recon/book/trading/order_request.ts";
+import {
+  boundOrders,
+  commitmentOf,
+  type OrderRequest,
+} from "../../../recon/book/trading/order_request.ts";
+import { isJumped } from "../../../recon/book/trading/resting_stop.ts";
 import { sendCancel } from "../cancels.ts";
 import { sentLegs } from "../filters/exchange_filters.ts";
 import { TRADED_FIRST } from "../hindrances.ts";
@@ -106,13 +111,12 @@ export abstract class Keeper<Holding extends Holder = Holder> {
     const mayHaveMissed = ({ order, signedAt }: OrderRequest): boolean =>
       order.trailsFrom !== undefined && Math.abs(seen.now - signedAt) < STOP_GRACE_MS;
     // Nor will a stop-limit fill once the market has jumped its limit.
-    const isJumped = ({ legs, order: { intent: { symbol } } }: OrderRequest): boolean => {
-      const [stop, last] = [legs.at(-1)?.terms, seen.markets[symbol]?.last];
-      const beyond = stop?.side === "BUY" ? "below" : "above";
-      return stop?.type === "STOP_LOSS_LIMIT" && !!last && !!stop.price?.[beyond](last);
+    const cannotFill = (exit: OrderRequest): boolean => {
+      const { stop, intent } = commitmentOf(exit);
+      return stop !== undefined && isJumped(stop, seen.markets[intent.symbol]?.last);
     };
     const overdue = clock.now() - (this.#pastStopSince ?? Infinity) >= STOP_GRACE_MS ||
-      (past && this.exitsOf(holding).some((exit) => mayHaveMissed(exit) || isJumped(exit)));
+      (past && this.exitsOf(holding).some((exit) => mayHaveMissed(exit) || cannotFill(exit)));
     const [refused, deferred] = [this.#attempts.sale.waitMs > 0, this.#attempts.agents.waitMs > 0];
     return {
       holding,

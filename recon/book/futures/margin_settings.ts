@@ -2,8 +2,10 @@ import type { Bracket, MarginSetting } from "../../../exchange/values/contract.t
 import type { LogRecord, RecordOf } from "../../records/records.ts";
 import { byAsset } from "../balances.ts";
 
-/** How long a reading may still show the setting from before bonded's own change. */
-const READING_LAG_MS = 60_000;
+/** How long bonded's own change is remembered, for the stream's word of it. */
+const REMEMBERED_MS = 60_000;
+/** How long a reading may still show the setting from before it. */
+const READING_LAG_MS = 5_000;
 
 /** A change that bonded has asked for. Until it is answered, it may have been made at any time. */
 interface OwnChange extends Partial<MarginSetting> {
@@ -68,8 +70,15 @@ export class MarginSettings {
     value: MarginSetting[Key],
     now: number,
   ): boolean {
-    return this.#recent(now).some((one) =>
+    return this.#recent(now, READING_LAG_MS).some((one) =>
       one.symbol === symbol && key in one && (one[key] === value || one.before?.[key] === value)
+    );
+  }
+
+  /** Whether a change of bonded's was still unanswered at that time. */
+  wasChangingAt(symbol: string, time: number): boolean {
+    return this.state.changes.some(({ answeredAt = time, ...one }) =>
+      one.symbol === symbol && answeredAt >= time
     );
   }
 
@@ -91,8 +100,8 @@ export class MarginSettings {
     }
   }
 
-  #recent(now: number): OwnChange[] {
-    return this.state.changes.filter(({ answeredAt = now }) => now - answeredAt < READING_LAG_MS);
+  #recent(now: number, withinMs = REMEMBERED_MS): OwnChange[] {
+    return this.state.changes.filter(({ answeredAt = now }) => now - answeredAt < withinMs);
   }
 
   #ask(record: RecordOf<"configure">, at: number): void {

@@ -54,7 +54,7 @@ export class SpotLedger extends OrderLedger<SpotRules> {
   override adoptRules(record: RecordOf<"rules">): void {
     super.adoptRules(record);
     // Under earlier rules nobody was asked whose coins were sold, and the book has gone on since.
-    if (!this.authority.isManual) this.#dated.outside.forgetOwners();
+    if (this.#first && !this.authority.isManual) this.#dated.outside.forgetOwners();
     if (this.rules.datedAccounts) this.#first = this.state.firstAccounts = undefined;
   }
 

@@ -11,6 +11,17 @@ export interface SpotRules extends TradingRules {
   readonly namesOpenSells: boolean;
 }
 
+const VERSION_2: SpotRules = Object.freeze({
+  version: 2,
+  datedAccounts: true,
+  deviationIsSlip: true,
+  exitsAllowForFees: true,
+  exitsOnAnyQuote: true,
+  namesOpenSells: true,
+  pastMarketIsDenied: true,
+  unpricedIsUnknown: true,
+});
+
 /** Oldest first. A released version never changes: its corpus is frozen in tests/fixtures. */
 export const SPOT_RULES: readonly [SpotRules, ...SpotRules[]] = [
   Object.freeze({
@@ -23,14 +34,6 @@ export const SPOT_RULES: readonly [SpotRules, ...SpotRules[]] = [
     pastMarketIsDenied: false,
     unpricedIsUnknown: false,
   }),
-  Object.freeze({
-    version: 2,
-    datedAccounts: true,
-    deviationIsSlip: true,
-    exitsAllowForFees: true,
-    exitsOnAnyQuote: true,
-    namesOpenSells: true,
-    pastMarketIsDenied: true,
-    unpricedIsUnknown: true,
-  }),
+  VERSION_2,
+  Object.freeze({ ...VERSION_2, version: 3, jumpedStopIsNone: true }),
 ];

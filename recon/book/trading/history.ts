@@ -63,6 +63,8 @@ export interface TradingRules extends Rules {
   readonly deviationIsSlip: boolean;
   /** A stop that would fire at once, or a maker order that would take, is denied and not sent. */
   readonly pastMarketIsDenied: boolean;
+  /** To `max risk`, a stop-limit that the market has jumped is no stop. A contract's has ended by then. */
+  readonly jumpedStopIsNone?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

@@ -12,6 +12,8 @@ export interface RestingStop {
   /** It buys a short back, and so lies above the market. */
   readonly side?: "SHORT";
   readonly trailingDelta?: number;
+  /** That of a stop-limit. */
+  readonly limit?: Decimal;
 }
 
 /** Absent for any other sale, and for a stop that may well fire and not fill. */
@@ -27,7 +29,17 @@ export function restingStop(
   if (price === undefined) return undefined;
   if (limit && signed(price.minus(limit), short?.side).below(price.times(LEAST_LIMIT_ROOM))) return;
   // With a stop price, the trailing begins only once the market has come to it.
-  return { price, ...short, ...trailingDelta && !stopPrice && { trailingDelta } };
+  return {
+    price,
+    ...short,
+    ...limit && { limit },
+    ...trailingDelta && !stopPrice && { trailingDelta },
+  };
+}
+
+/** A stop-limit that the market is beyond has fired, and is now only an order that rests. */
+export function isJumped({ limit, side }: RestingStop, last: Decimal | undefined): boolean {
+  return limit !== undefined && last !== undefined && signed(limit.minus(last), side).isPositive();
 }
 
 /** Where a stop fires after the market has been at that price. */

@@ -22,7 +22,7 @@ export class Valuation {
 
   /**
    * Fresh prices. A holding with no market keeps the log's last, and a dollar coin is there while it
-   * is off its peg. One that may have been rescaled has no price until that is known.
+   * is off its peg. One that may have been rescaled or delisted has no price until that is known.
    */
   usdOf(assets: Iterable<string>, { withHoldings = true } = {}): Record<string, Decimal> {
     const { market, journal: { book: { trading } } } = this.parts;
@@ -34,7 +34,9 @@ export class Valuation {
       const [logged, fresh] = [trading.loggedPrice(asset), prices[asset]];
       if (logged === undefined) continue;
       if (fresh !== undefined && isJump(logged, fresh)) delete prices[asset];
-      else if (market.rulesAreFresh && !market.route(asset)) prices[asset] = logged;
+      else if (fresh === undefined && this.#unlistedSince.has(asset) && logged.isPositive()) {
+        continue;
+      } else if (market.rulesAreFresh && !market.route(asset)) prices[asset] = logged;
     }
     for (const asset of DOLLAR_ASSETS) {
       const offPeg = trading.loggedPrices.get(asset);

@@ -50,4 +50,11 @@ export const PROTECTION: readonly SpotStep[] = [
   owner(release, { amount: "0.04", asset: "ETH" }),
   owner(placeOwnersOrder, { side: "SELL", symbol: "ETHUSDT", quantity: "0.04" }),
   order("allow", "SELL 0.05 ETHUSDT"),
+  // A stop-limit covers its coins until the market has jumped it.
+  use(EVERY_TYPE, "max risk 500 USD"),
+  order("allow", "BUY 0.2 ETHUSDT"),
+  order("allow", "SELL 0.2 ETHUSDT", { type: "STOP_LOSS_LIMIT", stopPrice: "2000", price: "1990" }),
+  order("allow", "BUY 0.1 ETHUSDT"),
+  price("ETHUSDT", "1900"),
+  order("deny maxRisk", "BUY 0.01 ETHUSDT"),
 ];

@@ -94,3 +94,24 @@ Deno.test("with no clause, nothing is said to be protected", async () => {
   assert.equal((await day.call("get_account")).positions[0].withoutStop, "0.75");
   assert.equal((await day.call("get_mandate_summary")).protection, undefined);
 });
+
+Deno.test("a stop-limit that the market has jumped is no stop to the agent, the owner or `max risk`", async () => {
+  await using day = await toolDay("max risk 2500 USD");
+  await day.rests(buy("1"));
+  await day.rests({ ...stop("1", "1900"), type: "STOP_LOSS_LIMIT", price: "1890" });
+  await day.price("1500");
+  const [{ stops, withoutStop }] = (await day.call("get_account")).positions;
+  assert.deepEqual([stops, withoutStop, day.used("maxRisk")], [[], "1", "1500"]);
+  const [position] = (await day.run(day.owner("get_status"))).positions;
+  assert.deepEqual(position.stops, []);
+  assert.match(position.exposure, /its stop-limit has fired/);
+});
+
+Deno.test("an entry is told when its own stop is tightened to the mandate's", async () => {
+  await using day = await toolDay("stop loss 5%");
+  const entry = { ...buy("0.2"), type: "LIMIT", price: "1950" };
+  const said = async (stopLoss) =>
+    (await day.call("place_order", { ...entry, stopLoss })).explanation;
+  assert.match(await said("1000"), /Its stop was tightened/);
+  assert.doesNotMatch(await said("1900"), /tightened/);
+});

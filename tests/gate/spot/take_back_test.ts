@@ -230,3 +230,24 @@ Deno.test("a close before the new bond does not sell what a lost order has sold"
   await day.rebond();
   assert.deepEqual([day.positions(), day.held("ETH")], [[], "1"]);
 });
+
+Deno.test("before the new bond, a cancel and a close find lost entries, and say what they cannot sell", async (t) => {
+  for (const command of ["cancel_all", "close_positions"]) {
+    await t.step(command, async () => {
+      await using day = await dayWithBackup("stop loss 5%");
+      await day.backUp();
+      await day.buys("0.5");
+      await day.sends(limit("BUY", "1", "1900"));
+      await day.restore();
+      const reply = await day.command(command);
+      assert.deepEqual(day.open(), ["SELL 0.5 STOP_LOSS stop 1900"]);
+      assert.partialDeepStrictEqual(
+        reply,
+        command === "cancel_all" ? { cancelled: 1, failed: [] } : { done: false, lostOrders: 1 },
+      );
+      await day.rebond();
+      assert.equal((await day.command("close_positions")).done, true);
+      assert.deepEqual([day.open(), day.held("ETH"), day.book.burn], [[], "1", undefined]);
+    });
+  }
+});

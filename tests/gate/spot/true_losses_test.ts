@@ -350,3 +350,39 @@ Deno.test("a rolling limit lifts when the price comes back", async () => {
   await day.price("2000");
   await day.placed(BUY);
 });
+
+Deno.test("the state names only the markets of a dollar coin that has left its peg", async () => {
+  await using day = await dayWith("", FDUSD, "ETHUSDT, ETHFDUSD");
+  await day.settle(5_000);
+  assert.deepEqual(day.gateway.state(), { state: "OPEN", reasons: [] });
+  await day.placed(market("BUY", "1"));
+  await day.placed(market("SELL", "1", "ETHFDUSD"));
+  await day.price("0.8", "FDUSDUSDT");
+  assert.equal(reasonsOf(day), "A dollar coin has left its peg, which stops entries on ETHFDUSD.");
+  assert.partialDeepStrictEqual(await day.run(day.owner("close_positions")), {
+    done: false,
+    left: [{ asset: "FDUSD", quantity: "2000", usd: "1600" }],
+  });
+});
+
+Deno.test("no entry counts on the old price of a holding that is about to be written off", async () => {
+  await using day = await holdingXyz();
+  await day.restart(0, () => day.core.delist("XYZUSDT"));
+  assert.match(await day.says(BUY), /^DENIED/);
+  await day.settle(30_000);
+  const { left: [{ reason }] } = await day.run(day.owner("close_positions"));
+  assert.equal(reason, "No market is trading XYZ");
+});
+
+Deno.test("a fall that fills a bid in a gap is counted to its end", async () => {
+  await using day = await tradingDay("max loss 100 USD per day");
+  await day.placed(limit("BUY", "1", "1900"));
+  await day.run(day.stop());
+  for (const price of ["1600", "2000"]) {
+    day.core.setPrice("ETHUSDT", price);
+    await day.settle(HOUR_MS);
+  }
+  await day.start();
+  await day.settle(5_000);
+  assert.equal(await day.says(BUY), "DENIED maxLoss 300");
+});

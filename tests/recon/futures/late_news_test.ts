@@ -99,3 +99,16 @@ Deno.test("neither a flip's fee nor the old position's funding is a change of th
   assert.equal(`${day.book.trading.netPositions()[0].margin}`, "20");
   await day.endsWell();
 });
+
+Deno.test("leverage that is put back unheard just after bonded's change stops entries, and is found", async () => {
+  await using day = await futuresDay("stop loss 10%");
+  await day.buy("0.02");
+  await day.run(day.stop());
+  day.core.setLeverage(ETH, 20);
+  await day.start();
+  await day.settle(500);
+  assert.equal(day.gateway.state().state, "EXITS_ONLY");
+  assert.equal((await day.buy("0.95")).status, "DENIED");
+  await day.settle(10_000);
+  assert.deepEqual(day.findings(), ["RECONFIGURED"]);
+});

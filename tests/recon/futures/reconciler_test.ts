@@ -172,6 +172,8 @@ Deno.test("proof of a liquidation may lag, and entries wait for it", async () =>
   await day.buy("1");
   await day.price(1600);
   assert.equal(outcomeOf(await day.buy("0.01", { symbol: "BTCUSDT" })), "DENIED positionsKnown");
+  const { state, reasons: [{ owner }] } = day.gateway.state();
+  assert.match(`${state} ${owner}`, /^EXITS_ONLY Order \d+ on ETHUSDT is not bonded's/);
   await day.endsWell("FORCED");
 });
 

@@ -191,3 +191,14 @@ for (const [name, swap] of Object.entries(SWAPS)) {
     });
   }
 }
+
+sceneTest(
+  "a Convert is named by its own amount, and not by dust that fell before it",
+  async (s) => {
+    s.core.moveSilently("USDT", "-0.1");
+    await s.pass(20 * SECOND_MS);
+    convert(s);
+    await s.pass();
+    assert.match(s.book.entriesHalt, /^9,000 USDT left as 90,000 DOGE arrived/);
+  },
+);

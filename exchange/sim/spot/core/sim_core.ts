@@ -104,6 +104,8 @@ export class SimCore extends Trading {
     this.announceMarket({ market, trade: volume === undefined ? {} : { volume: decimal(volume) } });
     if (market.open.size === 0) return;
     this.engine.sweep(market, volume === undefined ? undefined : decimal(volume));
+    // The candle closes at the new price, and not at that of an order which was filled on the way.
+    if (this.keepHistory) market.tape.print(this.now(), market.price, Decimal.ZERO);
     this.publishBalances();
   }
 

@@ -175,7 +175,7 @@ const FORGERIES: [string, (all: Line[]) => unknown, RegExp][] = [
   [
     "one verdict's version of the rules",
     (all) => approvedOf(all).rulesVersion = 0,
-    /from 2 to 0 with no restart/,
+    /from 3 to 0 with no restart/,
   ],
 ];
 

@@ -63,3 +63,14 @@ Deno.test("what a stop does not cover is named", () => {
   assert.match(cautions("BTCUSDT; for ETHUSDT {; stop loss 5%; }"), /every agent on BTCUSDT/);
   assert.match(cautions("BTCUSDT"), /Nothing can put a stop/);
 });
+
+Deno.test("what gets round `max slippage`, or a loss limit of one market, is named", () => {
+  const cautions = (lines) =>
+    explainMandate(parsed(`allow symbols ETHUSDT, ${lines}`).mandate).cautions.join("\n");
+  const slippage = "BTCUSDT; allow types market, stop; max slippage 1%";
+  assert.match(cautions(slippage), /does not bind an entry that waits for a trigger/);
+  assert.doesNotMatch(cautions(`${slippage}; stop loss 5%`), /waits for a trigger/);
+  const block = "for ETHUSDT {; max realised loss 10 USD per day; }";
+  assert.match(cautions(`ETHUSDC; ${block}`), /lost on ETHUSDC too, but stops no entry there/);
+  assert.doesNotMatch(cautions(`BTCUSDT; ${block}`), /stops no entry/);
+});

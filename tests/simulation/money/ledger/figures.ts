@@ -138,18 +138,10 @@ export class Figures {
     const peak = { least: Math.max(...lasting.map(({ least }) => least)), most: hull(gains).most };
     // Each part of the fall is a share of the peak's equity, rescaled by the transfers before it.
     let scaled: Range | undefined;
-    let leftPeakAt: number | undefined;
-    const isShared = (time: number) =>
-      new Set(this.ledger.fills.filter(({ at }) => at === time).map(({ symbol }) => symbol)).size >
-        1;
     const bases = views.flatMap((view, index) => {
       if (scaled) scaled = rescaled(scaled, views[index - 1]!, view);
       if (gains[index]!.most >= peak.least - CENT) {
         scaled = hull([scaled ?? view.equity, view.equity]);
-        leftPeakAt = undefined;
-      } else if (scaled && view.at === (leftPeakAt ??= view.at) && isShared(view.at)) {
-        // Binance does not say which of two symbols' trades in one millisecond came first.
-        scaled = hull([scaled, plus(view.equity, minus(peak, gains[index]!))]);
       }
       return scaled ?? [];
     });

@@ -86,8 +86,6 @@ export class Stage extends ProtectionStage {
     const [symbol, price] = [symbolOf(coin), d(usd.toFixed(COINS[coin].places))];
     promises.repriced(coin, amount(price));
     core.setPrice(symbol, price, volumeUsd && this.#lots(coin, volumeUsd));
-    // The candle closes at the new price, and not at that of an order which was filled on the way.
-    core.market(symbol).tape.print(core.now(), price, d("0"));
   }
 
   trade(): void {
