@@ -157,6 +157,18 @@ Deno.test("a changed tag secret keeps no order of the log's from being cancelled
   assert.equal(it.open(), "LIMIT_MAKER,STOP_LOSS,STOP_LOSS");
 });
 
+Deno.test("with another directory's settings, nothing is cancelled and the command fails", async () => {
+  await using it = await trading();
+  await using other = await trading();
+  await Promise.all([it.server.stop(), other.server.stop()]);
+  Deno.copyFileSync(`${other.data}/.env`, `${it.data}/.env`);
+  it.set({ BONDED_HMAC_SECRET: "another secret, and long enough to be taken for one" });
+  const before = [it.open(), other.open()];
+  const { stdout } = await it.fails(1, /is not the secret/, ["halt", "--cancel"]);
+  assert.match(stdout, /may still be open: it is not in this log/);
+  assert.deepEqual([it.open(), other.open()], before);
+});
+
 Deno.test("cancels go round a server whose socket to the exchange is dead", async () => {
   await using it = await trading();
   it.simulator.inject({ on: "order.cancel", via: "ws", effect: "hang", times: 100 });

@@ -20,6 +20,7 @@ import { type Fields, isFields } from "../../audit/fields.ts";
 import { linesOf } from "../../host/data/directory_venue.ts";
 import type { StopRequest } from "../../host/data/stop_requests.ts";
 import { type ClientKind, openClient } from "../../host/trading/open_client.ts";
+import { UsageError } from "../../host/usage_error.ts";
 import type { Workplace } from "../../host/workplace.ts";
 import type { CancelledAll } from "../../owner/bond_operations.ts";
 import { termsInProse } from "../../report/describe_record.ts";
@@ -27,6 +28,7 @@ import { termsInProse } from "../../report/describe_record.ts";
 const PATIENCE_MS = 4_000;
 const SECOND_LOOK_MS = 1_000;
 const SEARCHED_RECORDS = 50_000;
+const NOT_THIS_LOGS = "it is not in this log, and the tag secret is not this log's either";
 
 export interface Product {
   readonly client: ClientKind;
@@ -71,9 +73,15 @@ export async function cancelAt(
     return { cancelled: 0, failed: [{ message }], ...none };
   }
 
+  const stamped = ours(product, data.log, listed);
   // With the secret, the key may have been changed too, and these may be another account's orders.
-  const isSure = isSecretOf(data.log, stamper);
-  const open = ours(product, data.log, listed).filter(({ agent }) => isSure || agent !== undefined);
+  const hasChanged = await hasOtherSecret(
+    data.log,
+    stamper,
+    () => inTime(() => exchange.account()),
+  );
+  const doubtful = stamped.filter(({ agent }) => hasChanged && agent === undefined);
+  const open = stamped.filter((one) => !doubtful.includes(one));
   const due = open.filter((one) => isDue(one, request));
   const results = await Promise.all(due.map(async (one) => {
     const { seq, first, mandateHash = "" } = one;
@@ -99,7 +107,8 @@ export async function cancelAt(
   });
   return {
     cancelled: results.filter(({ result }) => result.outcome === "accepted").length,
-    failed: left.map(({ one, message }) => ({ clientOrderId: one.first.clientOrderId, message })),
+    failed: [...left, ...doubtful.map((one) => ({ one, message: NOT_THIS_LOGS }))]
+      .map(({ one, message }) => ({ clientOrderId: one.first.clientOrderId, message })),
     stopsRemoved: due.filter((one) => left.every((open) => open.one !== one)).flatMap(namedStop),
     stopsKept: open.filter(isKept).flatMap(namedStop),
     otherOpenOrders: listed.filter(({ clientOrderId }) => !readStamp(clientOrderId))
@@ -111,9 +120,20 @@ export async function cancelAt(
   };
 }
 
-/** True also where the log does not say. */
-function isSecretOf(log: string, { keyId }: Stamper): boolean {
-  return linesOf(log).find((line) => line.includes('"tagKeyId":"'))?.includes(keyId) ?? true;
+/** Than the log's. It throws if the account is another one too. */
+async function hasOtherSecret(
+  log: string,
+  { keyId }: Stamper,
+  account: () => Promise<{ uid: string }>,
+): Promise<boolean> {
+  const started = parsed(linesOf(log).find((line) => line.includes('"tagKeyId":"')) ?? "");
+  if (!isFields(started) || started.tagKeyId === keyId) return false;
+  const { uid } = await account();
+  if (uid === started.uid) return true;
+  throw new UsageError(
+    `Nothing was cancelled: this log belongs to account ${started.uid}, but the settings lead to ${uid}`,
+    "Use that account's key",
+  );
 }
 
 function isDue(open: Open, { entries, agent, symbol = "" }: StopRequest): boolean {

@@ -1,27 +1,34 @@
 // After a restore, or with its log gone, the exchange has orders of bonded's that the book has not.
 
+import { VENUE_WORDS } from "../../../dsl/ast/venues.ts";
 import { isFinal } from "../../../exchange/mod.ts";
 import { onlyReduces } from "../../../exchange/values/contract.ts";
 import { takeInReply } from "../../../gate/trading/cancels.ts";
 import type { TradingSession } from "../../../gate/trading/session.ts";
 import type { TrackedOrder } from "../../../recon/book/trading/order_request.ts";
-import { readStamp } from "../../../recon/records/stamp.ts";
+import { OWNERS_HASH, readStamp } from "../../../recon/records/stamp.ts";
 
 /** Exits are left out, since one may be bonded's own stop, or be paired with it. */
 export function lostEntries(session: TradingSession): TrackedOrder[] {
-  const { journal: { book }, market } = session;
+  const { journal: { book }, kind } = session;
   return book.orders.strays().filter((order) => {
     const { orderId, origin, status, terms, terms: { symbol } } = order;
-    const isExit = market.rules(symbol)?.contract ? onlyReduces(terms) : terms.side === "SELL";
-    const isLost = origin === "baseline" || book.trading.lost.of({ symbol, orderId }) !== undefined;
-    return isLost && !isFinal(status) && !isExit && mayBeOurs(session, order);
+    const isExit = VENUE_WORDS[kind].onMargin ? onlyReduces(terms) : terms.side === "SELL";
+    if (isExit || isFinal(status)) return false;
+    // What was there before the first bond may be another data directory's, so it needs the proof.
+    if (origin === "baseline") return tagOf(session, order) === "valid";
+    return book.trading.lost.of({ symbol, orderId }) !== undefined &&
+      tagOf(session, order) !== "other";
   });
 }
 
-/** How many have traded without the book's knowing whose coins those are, or still may. */
+/** How many still may trade, or have traded and wait for the new bond that takes them back. */
 export function countLost(session: TradingSession): number {
-  const traded = session.journal.book.trading.lost.all()
-    .filter(({ fills, fillsTaken, seen }) => fills.length > fillsTaken && mayBeOurs(session, seen))
+  const { burn, trading: { lost } } = session.journal.book;
+  const traded = (burn === undefined ? [] : lost.all())
+    .filter(({ fills, fillsTaken, seen }) =>
+      fills.length > fillsTaken && tagOf(session, seen) !== "other"
+    )
     .map(({ seen }) => seen);
   return new Set([...traded, ...lostEntries(session)].map(({ clientOrderId }) => clientOrderId))
     .size;
@@ -45,14 +52,16 @@ export async function cancelLost(
   return result.outcome === "refused" ? result.message : result.cause;
 }
 
-/** A tag cannot be checked if the log has lost its mandate too. */
-function mayBeOurs(
+/** Whether it is an agent's. That cannot be checked if the log has lost its mandate too. */
+function tagOf(
   session: TradingSession,
   order: Pick<TrackedOrder, "clientOrderId" | "terms" | "status">,
-): boolean {
+): "valid" | "unchecked" | "other" {
   const stamp = readStamp(order.clientOrderId);
-  const hash = stamp && hashOf(session, stamp.mandatePrefix);
-  return hash ? session.stamper.recognises(order.clientOrderId, hash, order) : stamp !== undefined;
+  if (stamp === undefined || OWNERS_HASH.startsWith(stamp.mandatePrefix)) return "other";
+  const hash = hashOf(session, stamp.mandatePrefix);
+  if (hash === undefined) return "unchecked";
+  return session.stamper.recognises(order.clientOrderId, hash, order) ? "valid" : "other";
 }
 
 function hashOf({ journal }: TradingSession, prefix: string): string | undefined {

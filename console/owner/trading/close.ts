@@ -8,6 +8,7 @@ import { TradingGateway } from "../../../gate/trading/gateway.ts";
 import { type Holders, isHeldBy } from "../../../recon/book/trading/history.ts";
 import type { Closing } from "../../../recon/book/trading/protection.ts";
 import { type Book, DEFAULT_AGENT } from "../../../recon/mod.ts";
+import { termsInProse } from "../../report/describe_record.ts";
 import { type Sale, salesUnder } from "../../report/sales.ts";
 import { ASK_FIRST, READS, WIDENS } from "../annotations.ts";
 import type { OwnerContext } from "../context.ts";
@@ -143,9 +144,12 @@ export const closePositions = operation({
       stopped: book.burn ?? book.halt ?? null,
       sold: salesUnder(journal, closing),
       left,
-      cancelled: entries.filter((entry) =>
-        entry.legs.some(({ bound }) => bound?.status === "CANCELED")
-      ).map(namedOrder),
+      cancelled: [
+        ...entries.filter(({ legs }) => legs.some(({ bound }) => bound?.status === "CANCELED"))
+          .map(namedOrder),
+        ...lost.filter(({ status }) => status === "CANCELED")
+          .map(({ terms }) => ({ agent: "an unknown agent", order: termsInProse(terms) })),
+      ],
       openEntries: open.map(namedOrder),
       unrecorded: journal.fault ??
         (journal.log.durableRecords > closing.seq ? null : "the disk has not answered"),

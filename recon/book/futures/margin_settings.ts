@@ -5,7 +5,7 @@ import { byAsset } from "../balances.ts";
 /** How long bonded's own change is remembered, for the stream's word of it. */
 const REMEMBERED_MS = 60_000;
 /** How long a reading may still show the setting from before it. */
-const READING_LAG_MS = 5_000;
+const READING_LAG_MS = 15_000;
 
 /** A change that bonded has asked for. Until it is answered, it may have been made at any time. */
 interface OwnChange extends Partial<MarginSetting> {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { placeOwnersOrder } from "../../../console/owner/trading/owners_order.ts";
 import { MINUTE_MS } from "../../../exchange/mod.ts";
 import { seededRandom } from "../../../exchange/sim/mod.ts";
 import { LOG_FILE, MARK_FILE } from "../../../recon/log/mod.ts";
@@ -250,4 +251,24 @@ Deno.test("before the new bond, a cancel and a close find lost entries, and say 
       assert.deepEqual([day.open(), day.held("ETH"), day.book.burn], [[], "1", undefined]);
     });
   }
+});
+
+Deno.test("a lost order of the owner's is no agent's entry, and none is waited for after the new bond", async () => {
+  await using day = await dayWithBackup("stop loss 5%");
+  await day.backUp();
+  await day.command(placeOwnersOrder.name, {
+    side: "BUY",
+    symbol: "ETHUSDT",
+    quantity: "0.1",
+    price: "1900",
+  });
+  day.adopt("stop loss 6%");
+  await day.buys("0.5");
+  await day.restore();
+  assert.equal((await day.command("cancel_all")).cancelled, 0);
+  assert.equal((await day.rebond()).takenBack, 1);
+  assert.partialDeepStrictEqual(await day.command("close_positions"), {
+    done: true,
+    lostOrders: 0,
+  });
 });

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { DAY_MS } from "../../../exchange/mod.ts";
+import { LOG_FILE, MARK_FILE } from "../../../recon/log/mod.ts";
 import { ETH, futuresDay, limitAt } from "../../support/futures_day.ts";
 
 const positions = (day) =>
@@ -109,6 +110,25 @@ Deno.test("leverage that is put back unheard just after bonded's change stops en
   await day.settle(500);
   assert.equal(day.gateway.state().state, "EXITS_ONLY");
   assert.equal((await day.buy("0.95")).status, "DENIED");
-  await day.settle(10_000);
+  await day.settle(35_000);
   assert.deepEqual(day.findings(), ["RECONFIGURED"]);
+});
+
+Deno.test("a lost short's stop is not cancelled as an entry, also before the symbols are known", async () => {
+  await using day = await futuresDay("stop loss 10%");
+  await day.settle();
+  const backup = day.disk.read(LOG_FILE);
+  await day.settle(60_000);
+  await day.sell("0.1");
+  await day.run(day.stop());
+  day.disk.write(LOG_FILE, backup);
+  day.disk.remove(MARK_FILE);
+  await day.start();
+  await day.settle(90_000);
+  assert.equal(day.book.orders.strays().length, 1);
+  await day.run(day.stop());
+  day.simulator.inject({ on: "exchangeInfo", effect: "hang", times: 100 });
+  await day.start();
+  await day.run(day.owner("cancel_all"));
+  assert.deepEqual(day.stops(), ["BUY 0.1 at 2200"]);
 });
