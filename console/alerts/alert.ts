@@ -20,7 +20,7 @@ export const alertSchema = z.object({
   /** The same each time that this alert is tried. */
   id: z.string(),
   kind: z.enum(KINDS),
-  /** What a `limit` or `closing` alert is about. Only alerts of one kind and topic merge. */
+  /** What it is about, for some kinds. Only alerts of one kind and topic merge. */
   topic: z.string().optional(),
   /** Always bonded's own words. */
   title: z.string(),
@@ -78,7 +78,10 @@ export function newsOf(record: LogRecord, burned: boolean, book: Book): News | u
     case "unexplained":
       return record.halts ? news("halt", halted) : news("notice", "A balance fell");
     case "transfer":
-      return news("transfer", `Funds ${record.delta.isNegative() ? "left" : "came in"}`);
+      // With a topic of its own, no arrival can merge into it and hide it.
+      return record.delta.isNegative()
+        ? { ...news("transfer", "Funds left"), topic: "left" }
+        : news("transfer", "Funds came in");
     case "outside_cancel":
       return news("notice", "Someone else cancelled an order");
     case "unknown_status":

@@ -17,6 +17,7 @@ import { protectionNews } from "./protection_news.ts";
 
 /** The stream reconnects in the ordinary course, and is down at every start. */
 export const COVERAGE_GRACE_MS = 30_000;
+const DISK_GRACE_MS = 5_000;
 export const EXPIRY_NOTICE_MS = DAY_MS;
 const LOOK_EVERY_MS = 1_000;
 const SAVE_DELAY_MS = 250;
@@ -54,6 +55,8 @@ export class Alerts implements AsyncDisposable {
   readonly #saving: Routine;
   readonly #stopFollowing: () => Promise<void>;
   #lostSince: number | undefined;
+  #unwritableSince: number | undefined;
+  #toldUnwritable = false;
 
   constructor(private readonly options: AlertsOptions) {
     const { destinations, journal, disk, clock, onTrouble } = options;
@@ -131,7 +134,7 @@ export class Alerts implements AsyncDisposable {
   /** These come with the passing of time or a move in prices, and not with a record. */
   #look(): number {
     const ts = new Date(this.options.journal.now()).toISOString();
-    for (const news of [this.#coverageNews(), this.#expiryNews()]) {
+    for (const news of [this.#coverageNews(), this.#diskNews(), this.#expiryNews()]) {
       if (news !== undefined) this.#raise(news, ts);
     }
     for (const news of [...this.#limitNews(), ...this.#liquidationNews()]) this.#raise(news, ts);
@@ -172,6 +175,20 @@ export class Alerts implements AsyncDisposable {
         text: `Every ${VENUE_WORDS[journal.book.venue].act} is denied: ${why}`,
       }
       : { kind: "coverage", title: "Coverage is back", text: "The account is watched again." };
+  }
+
+  #diskNews(): News | undefined {
+    const { clock, journal: { shortage, book } } = this.options;
+    this.#unwritableSince = shortage === undefined
+      ? undefined
+      : this.#unwritableSince ?? clock.now();
+    const lasts = clock.now() - (this.#unwritableSince ?? Infinity) >= DISK_GRACE_MS;
+    if (lasts === this.#toldUnwritable) return undefined;
+    this.#toldUnwritable = lasts;
+    const [title, text] = lasts
+      ? ["The log cannot be written", `Every ${VENUE_WORDS[book.venue].act} is denied: ${shortage}`]
+      : ["The log can be written again", "The disk no longer stops agents."];
+    return { kind: "halt", topic: "disk", title, text };
   }
 
   #expiryNews(): News | undefined {

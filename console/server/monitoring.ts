@@ -1,4 +1,5 @@
 import { VENUE_WORDS } from "../../dsl/ast/venues.ts";
+import { OWNER } from "../../recon/book/trading/order_request.ts";
 import { bearerToken, HttpRefusal, jsonResponse, type Mount } from "../../gate/http/mod.ts";
 import { RequestError } from "../../gate/mod.ts";
 import { sameSecret } from "../../gate/requests/credentials.ts";
@@ -35,10 +36,14 @@ function health(context: Serving): Response {
   const { state, stateReasons } = outlookOf(context);
   const { burn, halt, entriesHalt } = session.journal.book;
   const fault = session.fault();
-  const { positions } = VENUE_STATUS[kind].figures(context);
+  const { positions, ownersPositions = [] } = VENUE_STATUS[kind].figures(context);
   const unprotected = positions.filter((position) => position.unprotected)
     .map(({ agent, asset, side, exposure }) => ({ agent, asset, side, reason: exposure }));
-  const nearLiquidation = positions.filter((position) => liquidationStage(position) > 0)
+  const nearLiquidation = [
+    ...positions,
+    ...ownersPositions.map((one) => ({ ...one, agent: OWNER })),
+  ]
+    .filter((position) => liquidationStage(position) > 0)
     .map(({ agent, asset, side, liquidationPrice, liquidationPercent }) => (
       { agent, asset, side, liquidationPrice, liquidationPercent }
     ));

@@ -1,4 +1,5 @@
 import { sleep, systemClock } from "../../exchange/ports/clock.ts";
+import { messageOf } from "../../exchange/values/message_of.ts";
 import { leadsTo, unlessMissing } from "../../recon/log/system_file.ts";
 import { type DataDirectory, PRIVATE_FILE_MODE } from "../host/data/data_directory.ts";
 import { LOOPBACK } from "../host/permissions.ts";
@@ -43,6 +44,8 @@ export class ServerLock {
     let file: Deno.FsFile | undefined;
     try {
       file = lockFile(data.lock);
+    } catch (error) {
+      throw /read-only file system/i.test(messageOf(error)) ? readOnly(data) : error;
     } finally {
       if (file === undefined) folder?.close();
     }
@@ -92,6 +95,13 @@ export class ServerLock {
     this.file.close();
     this.folder?.close();
   }
+}
+
+function readOnly({ path }: DataDirectory): UsageError {
+  return new UsageError(
+    `Read-only disk: nothing can be written in ${path}`,
+    "Mend the disk. Until then `bonded report` shows the positions, and `bonded halt --cancel` cancels",
+  );
 }
 
 function lockFile(path: string): Deno.FsFile | undefined {

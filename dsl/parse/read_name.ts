@@ -32,7 +32,10 @@ export function readSymbol(symbol: Syntax): string {
 
 /** A market with its slash kept. A test has no exchange to say where the base asset ends. */
 export function readPair(symbol: Syntax): string {
-  const name = readTicker(symbol, "Write a market like `ETHUSDT` or `ETH/USDT`");
+  const advice = /_\d{6}$/.test(symbol.text)
+    ? "A delivery contract cannot be traded. Name a perpetual one, like `ETHUSDT`"
+    : "Write a market like `ETHUSDT` or `ETH/USDT`";
+  const name = readTicker(symbol, advice);
   if (!/^[A-Z]{1,3}$/.test(name)) return name;
   const help = `Name what it trades against too, as in ${quoted(`${name}USDT`)}`;
   throw new Mistake(symbol, `${quoted(symbol.text)} is not a market`, help);

@@ -60,8 +60,11 @@ export interface OrderRoom {
 }
 
 export interface MarketReader {
-  /** Every symbol that is listed for all, and once the account was read, for it alone. */
-  symbols(): Promise<SymbolRules[]>;
+  /**
+   * Every symbol that is listed for all, and once the account was read, for it alone. With `only`,
+   * any others may be left out.
+   */
+  symbols(only?: readonly string[]): Promise<SymbolRules[]>;
   /** Last prices of those symbols, or of all; of a contract, its mark price. Zero is no price, and is left out. */
   prices(symbols?: readonly string[]): Promise<Map<string, Decimal>>;
   /** Best bid and ask. A symbol with an empty side is left out. */

@@ -108,6 +108,9 @@ export function positionView(
   const { entries, exits } = holdingOf(ledger, position);
   const own = exits.filter(({ guards }) => !entries.some(({ seq }) => seq === guards));
   const value = markPrice?.times(quantity);
+  // Then the exchange's last word is outdated by every move in another market.
+  const movesWithOthers = setting?.mode === "cross" &&
+    ledger.netPositions().some((other) => other.symbol !== symbol);
   return {
     ...{
       symbol,
@@ -118,9 +121,9 @@ export function positionView(
       marginMode: setting?.mode,
     },
     entryPrice: cost.dividedBy(quantity).rounded(8),
-    liquidationPrice: reported
+    liquidationPrice: reported && !movesWithOthers
       ? reported.liquidationPrice
-      : portfolio.liquidationOf(symbol, side)?.price.rounded(8),
+      : portfolio.knownLiquidationOf(symbol, side)?.price.rounded(8),
     valueUsd: value?.rounded(8),
     unrealisedUsd: value && signed(value.minus(cost), side).rounded(8),
     ...stopsAmong(session, own, quantity),

@@ -146,6 +146,11 @@ export class FuturesPortfolio extends Portfolio {
     return liquidationOf(stake, this.history.brackets(symbol) ?? []);
   }
 
+  /** To be shown. Just after a position is found, the log may not yet say which wallet backs it. */
+  knownLiquidationOf(symbol: string, side: PositionSide): Liquidation | undefined {
+    return this.history.marginAsset(symbol) ? this.liquidationOf(symbol, side) : undefined;
+  }
+
   /** Under cross margin that is both sides, backed by the wallet and by the other positions as they stand. */
   stakeOf(
     symbol: string,

@@ -1,5 +1,6 @@
-import type { KeyRights } from "../../exchange/mod.ts";
+import { Decimal, type KeyRights } from "../../exchange/mod.ts";
 import type { FuturesExchange } from "../../exchange/ports/futures/futures_exchange.ts";
+import { within } from "../../exchange/ports/within.ts";
 import { isBondeds, type OrderRequest } from "../../recon/book/trading/order_request.ts";
 import { FUTURES } from "../../recon/futures/assumptions.ts";
 import { earlierFills } from "../../recon/futures/earlier_fills.ts";
@@ -11,9 +12,12 @@ import { countPositions } from "../../recon/futures/stocktake.ts";
 import { PriceWatch } from "../../recon/trading/market/price_watch.ts";
 import { WrongAccount } from "../requests/connection.ts";
 import { isLive } from "../trading/cancels.ts";
+import type { Moment } from "../trading/portfolio.ts";
 import { type OrderExtras, type SessionOptions, TradingSession } from "../trading/session.ts";
 import type { FuturesObserved } from "./types.ts";
 import { ACCOUNT_MODE, MULTI_ASSETS, PORTFOLIO_MARGIN } from "./unsupported.ts";
+
+const SETTINGS_WAIT_MS = 1_500;
 
 export interface FuturesOptions extends SessionOptions {
   readonly exchange: FuturesExchange;
@@ -51,6 +55,13 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
     };
   }
 
+  /** The exchange states fees only by symbol. */
+  override moment(): Moment {
+    const rates = this.journal.book.trading.assetsHeld()
+      .flatMap((symbol) => this.marketWatch.details.of(symbol).terms?.feeRate ?? []);
+    return { ...super.moment(), feeRate: rates.reduce(Decimal.max, Decimal.ZERO) };
+  }
+
   /** Why no entry can be judged just now. */
   get doubt(): string | undefined {
     return this.onPortfolioMargin ? "the account is on portfolio margin" : this.reconciler.doubt;
@@ -61,6 +72,7 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
     const reads = [
       super.readFor(symbol),
       allowed ? this.reconciler.readBrackets(symbol) : undefined,
+      allowed && !this.journal.book.trading.holds(symbol) ? this.#checkSettings() : undefined,
     ];
     return reads.some(Boolean) ? Promise.all(reads) : undefined;
   }
@@ -77,6 +89,13 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
     ];
     const fields = { reduceOnly: exit || undefined, positionSide: sent.positionSide };
     return { notes: notes.filter((note) => note !== false), fields };
+  }
+
+  /** The stream cannot be proved, and tells of no change of mode. So a new position waits for a look. */
+  #checkSettings(): Promise<void> | undefined {
+    const reading = this.reconciler.accountWatch.checkSettings();
+    return reading &&
+      within(this.clock, SETTINGS_WAIT_MS, this.stopping, () => reading).catch(() => {});
   }
 
   /** With positions open it starts all the same, and denies entries: the way out must stay open. */

@@ -1,9 +1,8 @@
 import type { Clause } from "../../dsl/ast/mandate.ts";
 import { inScope } from "../../dsl/mod.ts";
 import { Decimal, type Intent, type SymbolRules } from "../../exchange/mod.ts";
-import { sideOpenedBy } from "../../exchange/values/contract.ts";
 import { agentsView } from "../../recon/book/trading/agents_view.ts";
-import { isBondeds, isOwedOrder } from "../../recon/book/trading/order_request.ts";
+import { isBondeds } from "../../recon/book/trading/order_request.ts";
 import { endsInClosing } from "../../recon/book/trading/protection.ts";
 import {
   boundOrders,
@@ -15,7 +14,7 @@ import {
   type Verdict,
 } from "../../recon/mod.ts";
 import { requestsShelf } from "../../recon/journal/agent_index.ts";
-import { exitOf, latestOf } from "../../recon/trading/lookups.ts";
+import { latestOf } from "../../recon/trading/lookups.ts";
 import {
   approvalId,
   endApproval,
@@ -82,20 +81,9 @@ export abstract class TradingApi<Own extends TradingGateway = TradingGateway> {
   }
 
   async place(submission: Omit<Submission, "approved">): Promise<OrderReply> {
-    const { gateway, gateway: { session } } = this;
-    const { agent, intent: { stopLoss, takeProfit } } = submission;
-    const reply = await gateway.place({ ...submission, approved: undefined });
-    if (reply.status !== "PLACED" || !(stopLoss || takeProfit)) return reply;
-    // An entry that has filled gets its exits now, and the reply waits to name them.
-    const entry = orderRequestBySeq(session.journal, reply.seq);
-    if (entry === undefined) return reply;
-    const exit = exitOf(session.journal, entry);
-    const { gets: { asset }, margin, intent: { side } } = entry.order;
-    if (isOwedOrder(entry) || margin) {
-      await gateway.protector.settle({ agent, asset, side: margin && sideOpenedBy(side) });
-    }
-    if (exit !== undefined) await gateway.answered(exit);
-    return orderReply(session, entry);
+    return await this.gateway.withExits(
+      await this.gateway.place({ ...submission, approved: undefined }),
+    );
   }
 
   /** Places an order instead of the one with that id, which stays unless the new one passes. */

@@ -1,5 +1,8 @@
 import { type Mandate, mandateSymbols } from "../../dsl/mod.ts";
 import type { Intent } from "../../exchange/mod.ts";
+import { sideOpenedBy } from "../../exchange/values/contract.ts";
+import { isOwedOrder } from "../../recon/book/trading/order_request.ts";
+import { exitOf, orderRequestBySeq } from "../../recon/trading/lookups.ts";
 import { isLossLimit, type TradingRules } from "../../recon/book/trading/history.ts";
 import type { OrderRequest, SizedOrder, Verdict } from "../../recon/mod.ts";
 import { hasReached } from "../clauses/limit.ts";
@@ -64,6 +67,26 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
 
   place(submission: Submission): Promise<OrderReply> {
     return this.pipeline.submit(submission);
+  }
+
+  override async approve(approvalId: string): Promise<OrderReply> {
+    return await this.withExits(await super.approve(approvalId));
+  }
+
+  /** An entry that has filled gets its exits now, and its reply waits to name them. */
+  async withExits(reply: OrderReply): Promise<OrderReply> {
+    const { journal } = this.session;
+    const entry = reply.status === "PLACED" && reply.exits
+      ? orderRequestBySeq(journal, reply.seq)
+      : undefined;
+    if (entry === undefined) return reply;
+    const exit = exitOf(journal, entry);
+    const { agent, order: { gets: { asset }, margin, intent: { side } } } = entry;
+    if (isOwedOrder(entry) || margin) {
+      await this.protector.settle({ agent, asset, side: margin && sideOpenedBy(side) });
+    }
+    if (exit !== undefined) await this.answered(exit);
+    return this.reply(entry);
   }
 
   /** No mandate judges it, and no halt or burn stops it. */

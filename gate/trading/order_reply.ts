@@ -1,7 +1,7 @@
 import { Decimal, fingerprint, isFinal, type Terms } from "../../exchange/mod.ts";
 import { isKnownStatus } from "../../exchange/values/order.ts";
 import { agentsView } from "../../recon/book/trading/agents_view.ts";
-import { isBondeds } from "../../recon/book/trading/order_request.ts";
+import { isBondeds, isOwedOrder } from "../../recon/book/trading/order_request.ts";
 import {
   boundOrders,
   isUnsettled,
@@ -155,6 +155,9 @@ function exitsOf(
   if (open) return { exits, note: "Its exits begin to work once it has filled or ended." };
   const bought = boundOrders(entry).some(({ filled }) => filled.isPositive());
   if (exits.length > 0 || !bought) return { exits };
+  if (!exit?.ending && (isOwedOrder(entry) || exit?.state === "sending")) {
+    return { exits, note: "Its exits are still to be placed. Ask get_order again." };
+  }
   const why = exit?.ending ? `: ${exit.ending.message}` : "";
   return { exits, note: `Its exits are NOT at the exchange${why}. See the stops in get_account.` };
 }

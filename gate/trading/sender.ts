@@ -10,8 +10,10 @@ import { TradingSession } from "./session.ts";
 import { unlessHeard } from "./unless_heard.ts";
 import { type Authorisation, authorisationOf, carriedOrder } from "./authorisation.ts";
 
-const FILTER_FAILURE = -1013;
-const UNKNOWN_SYMBOL = -1121;
+/** A filter has failed, the symbol is unknown, or a contract is not trading. */
+const BELIE_THE_RULES: ReadonlySet<number | undefined> = new Set([-1013, -1121, -1122, -4140]);
+/** Spot gives this under the code of any rejection. */
+const MARKET_CLOSED = /Market is closed/;
 
 type OwnOrder = Omit<Entry<"own_order">, "type" | "mandateHash" | "authorisation">;
 
@@ -167,7 +169,7 @@ export abstract class OrderSender<Own extends TradingSession = TradingSession> {
         code: result.code,
         message: result.message,
       });
-      if (result.code === FILTER_FAILURE || result.code === UNKNOWN_SYMBOL) {
+      if (BELIE_THE_RULES.has(result.code) || MARKET_CLOSED.test(result.message)) {
         session.marketWatch.rereadRules();
         session.marketWatch.details.doubtTerms(order.intent.symbol);
       }

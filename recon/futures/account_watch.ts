@@ -24,6 +24,7 @@ import { positionsEntry } from "./stocktake.ts";
 const REST = { firstMs: 1_000, longestMs: 15_000 };
 /** Positions are read after a fill, for their liquidation prices, but no more often than this. */
 const POSITIONS_REST_MS = 2_000;
+const SETTINGS_LIFE_MS = 1_000;
 const MOVES_MONEY: ReadonlySet<LogRecord["type"]> = new Set(["fill", "income", "transfer"]);
 
 /** A difference was first seen at `since`, and so arose `after` the look before that one. */
@@ -50,6 +51,8 @@ export class FuturesAccountWatch implements AccountWatch {
   /** The first audit is a poll's. Before that, neither the account nor its symbols are known. */
   #begun = false;
   #unconfirmed: readonly string[] = [];
+  #readingSettings: Promise<void> | undefined;
+  #settingsAt = -Infinity;
   #moves = 0;
   #restMs: number | undefined;
   #positionsAt = -Infinity;
@@ -102,6 +105,22 @@ export class FuturesAccountWatch implements AccountWatch {
     await Promise.all([this.#audits.stop(), this.#positions.stop()]);
   }
 
+  /** Gives nothing if the leverage and the modes were asked for just now, and are in. */
+  checkSettings(): Promise<void> | undefined {
+    const isFresh = Math.abs(this.parts.clock.now() - this.#settingsAt) < SETTINGS_LIFE_MS;
+    return isFresh || !this.#begun ? this.#readingSettings : this.#readSettings();
+  }
+
+  /** One at a time, or an older reading could undo a newer. */
+  #readSettings(): Promise<void> {
+    if (this.#readingSettings) return this.#readingSettings;
+    this.#settingsAt = this.parts.clock.now();
+    return this.#readingSettings = auditSettings(this.parts, this.#lookedAt).then((unconfirmed) => {
+      this.#unconfirmed = unconfirmed;
+      if (unconfirmed.length > 0) this.#audits.nudge(this.#restMs ?? REST.firstMs);
+    }).finally(() => this.#readingSettings = undefined);
+  }
+
   async #readPositions(): Promise<ReportedPosition[]> {
     const moves = this.#moves;
     this.#positionsAt = this.parts.clock.now();
@@ -113,11 +132,7 @@ export class FuturesAccountWatch implements AccountWatch {
   async #audit(): Promise<void> {
     const { clock, exchange, intake, journal: { book } } = this.parts;
     const [after, began] = [this.#lookedAt, this.parts.journal.now()];
-    const [traded, unconfirmed] = await Promise.all([
-      this.#income.read(),
-      auditSettings(this.parts, after),
-    ]);
-    this.#unconfirmed = unconfirmed;
+    const [traded] = await Promise.all([this.#income.read(), this.#readSettings()]);
     this.#lookedAt = began;
     const [moves, at] = [this.#moves, exchange.now()];
     const [account, reported] = await Promise.all([exchange.account(), this.#readPositions()]);
@@ -133,7 +148,7 @@ export class FuturesAccountWatch implements AccountWatch {
       }));
       if (await this.#search(found, traded) && isQuiet()) this.#conclude(reported, at);
     }
-    const isOpen = this.#differing.size + unconfirmed.length > 0;
+    const isOpen = this.#differing.size + this.#unconfirmed.length > 0;
     this.#restMs = isOpen ? doublingDelay(REST, this.#restMs) : undefined;
     this.#audits.nudge(this.#restMs ?? Infinity);
   }

@@ -235,6 +235,8 @@ Deno.test(
     assert(succeeds("mount", "-o", "remount,ro", it.data));
     assert.match((await it.fails(1, /Read-only/, ["halt", "--cancel"])).stdout, /NOT be kept/);
     assert.equal(it.open(), "STOP_LOSS");
+    await it.fails(2, /`bonded[^`]* report[^`]*` shows the positions/, ["positions"]);
+    assert.match(await it.prints("report"), /0\.1998/);
 
     assert(succeeds("mount", "-o", "remount,rw", it.data));
     it.fill();

@@ -29,15 +29,17 @@ export function heldContracts(book: Book, gateway?: TradingGateway): HeldPositio
     const { agent, quantity } = position;
     const holding = holdingOf(book.ledgers.futures, position);
     // The stop of an entry that is still open is for that entry, and lies where its price says.
-    const stops = holding.exits
-      .filter(({ guards }) => !holding.entries.some(({ seq }) => seq === guards))
-      .flatMap((exit) => stopOf(exit, holding) ?? []);
+    const exits = holding.exits
+      .filter(({ guards }) => !holding.entries.some(({ seq }) => seq === guards));
+    const stops = exits.flatMap((exit) => stopOf(exit, holding) ?? []);
     const covered = Decimal.sum(stops.map((stop) => stop.quantity)).atLeast(quantity);
     const figures = figuresOf(position, portfolio, gateway);
     const bounded = figures.markPrice && (covered || (holding.rule && gateway));
     return {
       ...{ agent, ...figures, stops, closing: holding.closing !== undefined },
-      riskUsd: bounded ? riskOfPosition(position, portfolio, feeRate).rounded(8) : null,
+      riskUsd: bounded
+        ? riskOfPosition(position, portfolio, feeRate, exits.map(commitmentOf)).rounded(8)
+        : null,
       ...exposureOf(holding, covered, gateway),
     };
   });
@@ -66,7 +68,7 @@ function figuresOf(
 ): OwnersPosition {
   const { asset, side, quantity, cost } = position;
   const [mark, setting] = [portfolio.markOf(asset), portfolio.history.setting(asset)];
-  const reckoned = portfolio.liquidationOf(asset, side);
+  const reckoned = portfolio.knownLiquidationOf(asset, side);
   const price = gateway instanceof FuturesGateway
     ? positionView(gateway.session, portfolio, position).liquidationPrice
     : reckoned?.price.rounded(8);

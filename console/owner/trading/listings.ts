@@ -5,7 +5,9 @@ import { Decimal, isFinal } from "../../../exchange/mod.ts";
 import { signed } from "../../../exchange/values/contract.ts";
 import { isLive, RequestError } from "../../../gate/mod.ts";
 import { field, operation } from "../../../gate/operations/mod.ts";
+import { agentsView } from "../../../recon/book/trading/agents_view.ts";
 import {
+  commitmentOf,
   isBondeds,
   isUnsettled,
   isWaiting,
@@ -138,7 +140,10 @@ function isOf(book: Book, typed: string | undefined): (one: { agent: string }) =
 }
 
 function openOrder(request: OrderRequest): OpenOrder {
-  const { agent, legs, order: { intent }, signedAt } = request;
+  const { agent, legs, order, order: { intent }, signedAt } = request;
+  const stop = isBondeds(request) || order.legs?.length !== 2
+    ? undefined
+    : commitmentOf(request).stop;
   const bound = legs.flatMap(({ bound }) => bound ?? []);
   // A sale that came with its entry has no quantity until that has filled.
   const quantity = intent.quantity ?? bound[0]?.terms.quantity;
@@ -146,9 +151,10 @@ function openOrder(request: OrderRequest): OpenOrder {
     agent,
     placedBy: agent === OWNER ? "owner" : isBondeds(request) ? "bonded" : "agent",
     symbol: intent.symbol,
-    clientOrderId: legs[0]?.clientOrderId ?? "",
+    clientOrderId: agentsView(request).legs[0]?.clientOrderId ?? "",
     orderIds: bound.filter(({ status }) => !isFinal(status)).map(({ orderId }) => orderId),
-    order: termsInProse(intent.quoteOrderQty ? intent : { ...intent, quantity }),
+    order: termsInProse(intent.quoteOrderQty ? intent : { ...intent, quantity }) +
+      (stop ? `, with the mandate's stop at ${stop.price.format(8)}` : ""),
     state: stateOf(request),
     filled: Decimal.sum(bound.map(({ filled }) => filled)),
     placedAt: new Date(signedAt).toISOString(),

@@ -39,7 +39,7 @@ export function marketOutline(report: MarketReport): Study {
     command: "bonded reflect",
     title: `What "${mandate.name}" would have done`,
     subject: `${symbol}, ${periodText(market)}: ${bars.toLocaleString("en")} bars of ` +
-      `${span(intervalMs / 1_000)}, from ${origin}.`,
+      `${span(intervalMs / 1_000)}, from ${origin}. The first bars are only a warm-up.`,
     caution: CAUTIONS[market.source],
     summary: summaryOf(report),
     sections: [

@@ -54,9 +54,10 @@ export abstract class BinanceReader extends BinanceClient implements MarketReade
   /** The account's other permissions, such as its trading group, as they were last read. */
   #groups: readonly string[] = [];
 
-  async symbols(): Promise<SymbolRules[]> {
-    const params = { showPermissionSets: "false" };
+  async symbols(only?: readonly string[]): Promise<SymbolRules[]> {
+    const params = { showPermissionSets: "false", symbols: only && JSON.stringify(only) };
     const info = await this.#public(exchangeInfoReply, "exchangeInfo", params);
+    if (only) return info.symbols;
     this.link.budget.adopt(info.weightLimits);
     this.link.orders.adopt(info.orderLimits);
     const listed = new Map<string, SymbolRules>(info.symbols.map((rules) => [rules.symbol, rules]));

@@ -69,6 +69,7 @@ export function riskOfPosition(
   { agent, asset, side, quantity }: Position,
   portfolio: Portfolio,
   feeRate: Decimal,
+  exits: readonly Commitment[] = portfolio.commitments({ agent }),
 ): Decimal {
   const { usd } = portfolio.moment;
   const price = dollarPrice(asset, usd) ?? Decimal.ZERO;
@@ -77,7 +78,7 @@ export function riskOfPosition(
   const lostAt = (stop: Decimal, amount: Decimal): Decimal =>
     lossAt(stop, price, side, feeRate).times(amount);
   let [risk, left] = [Decimal.ZERO, quantity];
-  for (const { stop, gives, gets } of portfolio.commitments({ agent })) {
+  for (const { stop, gives, gets } of exits) {
     const quoteUsd = dollarPrice(gets.asset, usd);
     if (
       stop === undefined || stop.side !== (side === "SHORT" ? side : undefined) ||

@@ -198,6 +198,25 @@ export class Market {
     this.#doubtsSettled = doubts;
   }
 
+  /** The paused markets among those symbols, and those of an asset that no open one prices. */
+  pausedAmong({ symbols, assets }: Interest): SymbolRules[] {
+    const unpriced = assets.filter((asset) => !isDollar(asset) && !this.#routes.has(asset));
+    const own = unpriced.length === 0 ? [] : this.listed()
+      .filter(({ symbol, base }) => unpriced.includes(base) || unpriced.includes(symbol));
+    const all = new Set([...own, ...symbols.flatMap((symbol) => this.rules(symbol) ?? [])]);
+    return [...all].filter(({ status }) => status !== "TRADING").slice(0, MAX_NAMED_SYMBOLS);
+  }
+
+  /** No price or event tells that a market has reopened. */
+  async doubtIfChanged(paused: readonly SymbolRules[]): Promise<void> {
+    const now = await this.exchange.symbols(paused.map(({ symbol }) => symbol)).catch((error) =>
+      error instanceof ExchangeError && error.kind === "unknown-symbol" ? [] : Promise.reject(error)
+    );
+    const isSame = ({ symbol, status }: SymbolRules): boolean =>
+      now.some((one) => one.symbol === symbol && one.status === status);
+    if (!paused.every(isSame)) this.doubtRules();
+  }
+
   async refreshPrices(interest: Interest): Promise<void> {
     const traded = interest.symbols.flatMap((symbol) => this.#rules.get(symbol) ?? [])
       .filter((rules) => rules.status === "TRADING");

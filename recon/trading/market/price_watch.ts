@@ -15,6 +15,9 @@ export type WatchParts = Pick<
   "clock" | "exchange" | "journal" | "market" | "onTrouble" | "stopping"
 >;
 
+/** How soon a paused market is asked about again. A position in one has no price, and cannot be sold. */
+const PAUSED_REST_MS = { held: 4_000, other: 60_000 };
+
 /** Keeps the market fresh, and gives the log the pairs and the prices that the book needs. */
 export class PriceWatch {
   readonly details: SymbolDetails;
@@ -27,6 +30,7 @@ export class PriceWatch {
   /** Whether a poll has been hurried for a price that jumped, and is still not believed. */
   #confirming = false;
   #gapsFailing = false;
+  #pausesReadAt = -Infinity;
   /** Counts the calls for fresh prices, the start included, and those that have been served. */
   #calls = 1;
   #callsAnswered = 0;
@@ -50,7 +54,7 @@ export class PriceWatch {
       return retrying(parts)(error);
     });
     this.#prices = poll(() => this.#refresh());
-    this.#rules = poll(() => parts.market.refreshRules());
+    this.#rules = poll(() => this.#refreshRules());
     const { priceStream } = parts.exchange;
     this.#streamed = priceStream && new StreamedPrices(parts, priceStream, () => this.#moved());
   }
@@ -138,6 +142,19 @@ export class PriceWatch {
       this.#callsAnswered = calls;
       this.onPrices();
     }
+  }
+
+  async #refreshRules(): Promise<void> {
+    const { clock, journal: { book }, market } = this.parts;
+    const paused = market.pausedAmong(this.#interest());
+    const held = book.trading.assetsAtStake();
+    const isHeld = paused.some(({ symbol, base }) => held.has(base) || held.has(symbol));
+    const restMs = PAUSED_REST_MS[isHeld ? "held" : "other"];
+    if (paused.length > 0 && Math.abs(clock.now() - this.#pausesReadAt) >= restMs) {
+      this.#pausesReadAt = clock.now();
+      await market.doubtIfChanged(paused).catch(this.parts.onTrouble);
+    }
+    await market.refreshRules();
   }
 
   #trades(symbol: string): boolean {

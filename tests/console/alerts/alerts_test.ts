@@ -76,6 +76,20 @@ Deno.test("a halt and a burn are told even when the disk is full", async () => {
   assert.deepEqual(it.kinds(), ["halt", "burn"]);
 });
 
+Deno.test("a disk that stays full is told of, and so is its mending", async () => {
+  await using it = await alertRig();
+  await it.pass(1_000);
+  it.rig.disk.capacityBytes = it.rig.disk.usedBytes;
+  await it.hold();
+  await it.pass(20_000);
+  it.rig.disk.capacityBytes = Infinity;
+  await it.pass(20_000);
+  assert.deepEqual(it.told.filter(({ topic }) => topic === "disk").map(({ title }) => title), [
+    "The log cannot be written",
+    "The log can be written again",
+  ]);
+});
+
 Deno.test("a halt just before a stop is told once, whether then or after the next start", async () => {
   await using it = await alertRig();
   it.halt();
@@ -369,4 +383,12 @@ Deno.test("a closing is told when it begins, when it is stuck, and with what it 
     "Positions are closed",
   ]);
   assert.match(told[2].text, /Sold 0.999 ETH of default at 1,8[45]\d/);
+});
+
+Deno.test("money that arrives hides none that has just left", async () => {
+  await using it = await alertRig();
+  it.rig.core.transfer("USDT", "-5000");
+  it.rig.core.transfer("LDUSDT", "5000");
+  await it.pass(20_000);
+  assert.deepEqual(it.told.map(({ title }) => title).sort(), ["Funds came in", "Funds left"]);
 });

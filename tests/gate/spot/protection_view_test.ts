@@ -115,3 +115,19 @@ Deno.test("an entry is told when its own stop is tightened to the mandate's", as
   assert.match(await said("1000"), /Its stop was tightened/);
   assert.doesNotMatch(await said("1900"), /tightened/);
 });
+
+Deno.test("an approved entry's reply waits for its exits too", async () => {
+  await using day = await toolDay("max order 100 USD else ask; max order 5000 USD");
+  const { approvalId } = await day.call("place_order", { ...buy("0.1"), stopLoss: "1900" });
+  const { exits, explanation } = await day.run(day.owner("approve", { approvalId }));
+  assert.deepEqual(exits.map(({ stopPrice }) => stopPrice), ["1900"]);
+  assert.doesNotMatch(explanation, /NOT/);
+});
+
+Deno.test("the owner's list names the stop that rests beside a sale", async () => {
+  await using day = await toolDay("stop loss 5%");
+  await day.rests(buy("1"));
+  await day.rests({ ...buy("1"), side: "SELL", type: "LIMIT", price: "2200" });
+  const { orders: [{ order }] } = await day.run(day.owner("list_open_orders"));
+  assert.match(order, /at 2,200.*, with the mandate's stop at 1,900$/);
+});

@@ -132,3 +132,14 @@ Deno.test("a lost short's stop is not cancelled as an entry, also before the sym
   await day.run(day.owner("cancel_all"));
   assert.deepEqual(day.stops(), ["BUY 0.1 at 2200"]);
 });
+
+Deno.test("no position is opened at a leverage that was raised while the stream was silent", async () => {
+  await using day = await futuresDay("stop loss 4%");
+  await day.buy("0.1");
+  await day.sell("0.1");
+  await day.settle(2_000);
+  day.core.conditions.stream = "silent";
+  day.core.setLeverage(ETH, 100);
+  assert.equal((await day.buy("0.5")).clause, "halted");
+  assert.deepEqual([day.held(), day.findings()], ["0", ["RECONFIGURED"]]);
+});

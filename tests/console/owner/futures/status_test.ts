@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { futuresDay } from "../../../support/futures_day.ts";
 import { statusOf } from "../../../../console/owner/status.ts";
 import { protectionEvents } from "../../../../console/server/venues/trading/parting.ts";
 import { futuresMandate } from "../../../support/venues/futures.ts";
@@ -103,4 +104,28 @@ Deno.test("metrics and guards speak of futures", async () => {
   assert.match(guard("account mode").fix, /Leave Portfolio Margin/);
   assert.equal((await rig.send(order("SELL", "0.5"))).clause, "positionsKnown");
   assert.equal((await rig.send(order("BUY", "0.5"))).orderStatus, "FILLED");
+});
+
+Deno.test("under cross margin, a liquidation price follows a loss in another market at once", async () => {
+  await using day = await futuresDay("margin cross");
+  await day.buy("2");
+  await day.sell("0.05", { symbol: "BTCUSDT" });
+  await day.settle(5_000);
+  await day.price(1420);
+  const { positions } = await day.run(day.owner("get_status"));
+  const short = day.core.positions().find(({ symbol }) => symbol === "BTCUSDT");
+  near(
+    positions.find(({ side }) => side === "SHORT").liquidationPrice,
+    day.core.margins.liquidationPrice(short),
+  );
+});
+
+Deno.test("the risk that is shown goes by the stop that rests, where bonded has tightened it", async () => {
+  await using day = await futuresDay("max leverage 20x; stop loss 4%");
+  await day.buy("0.5");
+  day.core.settleFunding("ETHUSDT", "0.02");
+  await day.settle(5_000);
+  const { positions: [{ riskUsd, stops: [{ price }] }] } = await day.run(day.owner("get_status"));
+  assert.ok(Number(price) > 1940);
+  near(riskUsd, 0.5 * (2000 - price) + 0.5 * price * 0.0005);
 });

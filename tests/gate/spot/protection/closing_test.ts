@@ -194,3 +194,26 @@ Deno.test("a closing does not wait for a lost reply whose outcome the stream has
     });
   }
 });
+
+Deno.test("a market that reopens is priced again within seconds, and its loss is closed", async () => {
+  await using day = await protectedDay("max loss 30 USD per day else close", {
+    symbols: "BNBUSDT",
+  });
+  await day.sends(market("BUY", "1", "BNBUSDT"));
+  await day.restart(1_000, () => day.core.setRules("BNBUSDT", { status: "BREAK" }));
+  await day.settle(10_000);
+  day.core.setRules("BNBUSDT", { status: "TRADING" });
+  day.core.setPrice("BNBUSDT", "540");
+  await day.settle(8_000);
+  assert.deepEqual(day.positions(), []);
+});
+
+Deno.test("a close that meets a pause sells on another dollar market", async () => {
+  await using day = await protectedDay("");
+  await day.restart(0, () => day.core.list({ base: "ETH", quote: "USDC", price: "2000" }));
+  await day.buys("1");
+  await day.settle(5_000);
+  day.core.setRules("ETHUSDT", { status: "BREAK" });
+  const { done, sold } = await day.run(day.owner("close_positions"));
+  assert.deepEqual([done, sold.map(({ symbol }) => symbol)], [true, ["ETHUSDC"]]);
+});
