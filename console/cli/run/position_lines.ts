@@ -15,7 +15,7 @@ export function protectionLines(position: Wire<Status>["positions"][number]): st
   const lines = protectionInWords(position).map(printable);
   if (unprotected && exposure) lines.push(`${paint("red", "UNPROTECTED")}. ${lines.pop()}`);
   const risk = riskUsd && stops.length > 0 && dollars(Decimal.parse(riskUsd));
-  return [...lines, ...risk ? [`From here to the stop it would lose ${risk}`] : []];
+  return [...lines, ...risk ? [`From here to the stop it would lose ${risk}, before fees`] : []];
 }
 
 export function worthInWords(usd: string | null): string {

@@ -24,7 +24,6 @@ import type { HeldPosition, OwnersPosition, StopAtExchange } from "../trading/he
 /** With no gateway, as the log last knew them. */
 export function heldContracts(book: Book, gateway?: TradingGateway): HeldPosition[] {
   const portfolio = portfolioOf(book, gateway);
-  const { feeRate = Decimal.ZERO } = portfolio.moment;
   return book.ledgers.futures.positions().map((position) => {
     const { agent, quantity } = position;
     const holding = holdingOf(book.ledgers.futures, position);
@@ -38,7 +37,7 @@ export function heldContracts(book: Book, gateway?: TradingGateway): HeldPositio
     return {
       ...{ agent, ...figures, stops, closing: holding.closing !== undefined },
       riskUsd: bounded
-        ? riskOfPosition(position, portfolio, feeRate, exits.map(commitmentOf)).rounded(8)
+        ? riskOfPosition(position, portfolio, Decimal.ZERO, exits.map(commitmentOf)).rounded(8)
         : null,
       ...exposureOf(holding, covered, gateway),
     };

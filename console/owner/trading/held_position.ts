@@ -30,7 +30,7 @@ export interface ContractFigures {
   readonly liquidationPrice: Decimal | null;
   /** How far that is from the mark price. */
   readonly liquidationPercent: Decimal | null;
-  /** What it would lose from here at its stops. Null if some of it has none. */
+  /** What it would lose from here at its stops, before fees. Null if some of it has none. */
   readonly riskUsd: Decimal | null;
 }
 

@@ -127,5 +127,5 @@ Deno.test("the risk that is shown goes by the stop that rests, where bonded has 
   await day.settle(5_000);
   const { positions: [{ riskUsd, stops: [{ price }] }] } = await day.run(day.owner("get_status"));
   assert.ok(Number(price) > 1940);
-  near(riskUsd, 0.5 * (2000 - price) + 0.5 * price * 0.0005);
+  near(riskUsd, 0.5 * (2000 - price));
 });
