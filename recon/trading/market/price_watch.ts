@@ -154,7 +154,7 @@ export class PriceWatch {
       this.#pausesReadAt = clock.now();
       await market.doubtIfChanged(paused).catch(this.parts.onTrouble);
     }
-    await market.refreshRules();
+    await this.valuation.keepingLastPrices(() => market.refreshRules());
   }
 
   #trades(symbol: string): boolean {

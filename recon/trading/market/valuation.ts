@@ -67,6 +67,19 @@ export class Valuation {
     journal.append({ type: "mark", prices });
   }
 
+  /** A holding whose market the work finds shut stays at the log's last price, so that must be the last. */
+  async keepingLastPrices(work: () => Promise<void>): Promise<void> {
+    const { journal, journal: { book: { trading } }, market } = this.parts;
+    const before = this.#freshPrices();
+    await work();
+    const last = Object.entries(before).filter(([asset, price]) =>
+      !market.route(asset) && !this.#hasJumped(asset, price) &&
+      !trading.loggedPrice(asset)?.equals(price)
+    );
+    if (last.length === 0 || journal.fault) return;
+    journal.append({ type: "mark", prices: Object.fromEntries(last) });
+  }
+
   get hasJumps(): boolean {
     return Object.entries(this.#freshPrices()).some((one) => this.#hasJumped(...one));
   }

@@ -12,6 +12,7 @@ import {
 } from "../figure.ts";
 import { BUY, EXCHANGE_AWAY_MS, openSite, startExchange } from "../site.ts";
 
+const BARE_RELAY = `${import.meta.dirname}/../baselines/bare_relay.ts`;
 const BID = { ...BUY, type: "LIMIT", timeInForce: "GTC", quantity: "0.01", price: "1990" };
 
 export async function measure(): Promise<Figure[]> {
@@ -23,13 +24,17 @@ export async function measure(): Promise<Figure[]> {
   // On bonded's own exchange, a direct order would burn the bond.
   await using other = await startExchange(EXCHANGE_AWAY_MS);
   await using alone = await listening(other.addresses.wsUrl, other.addresses);
+  await using third = await startExchange(EXCHANGE_AWAY_MS);
+  await using relay = await startRelay(third.addresses.wsUrl, `${site.folder}/relayed`);
+  await using behindRelay = await listening(relay.url, third.addresses);
   const order = (client: typeof bot) =>
     afterRest(async () =>
       assert.equal((await client.signed("order.place", BUY)).result.status, "FILLED")
     );
-  const { bonded, direct } = await interleaved({ rounds: 500, warmUp: 50 }, {
+  const { bonded, direct, relayed } = await interleaved({ rounds: 500, warmUp: 50 }, {
     bonded: order(bot),
     direct: order(alone),
+    relayed: order(behindRelay),
   });
 
   await using beside = await listening(site.exchange.addresses.wsUrl, site.exchange.addresses);
@@ -49,9 +54,20 @@ export async function measure(): Promise<Figure[]> {
       median(bonded),
       median(direct),
     ], 1.05),
+    within("Through a relay that only syncs it", "ms", [median(relayed), median(direct)]),
     under("Its fill event after bonded's own, p50", "ms", median(later), 3),
     plain("p99", "ms", percentile(later, 0.99)),
   ];
+}
+
+async function startRelay(upstream: string, file: string) {
+  const args = ["run", "--no-config", "-NW", BARE_RELAY, upstream, file];
+  const child = new Deno.Command(Deno.execPath(), { args, stdout: "piped" }).spawn();
+  const { value: printed } = await child.stdout.getReader().read();
+  return {
+    url: new TextDecoder().decode(printed).trim(),
+    [Symbol.asyncDispose]: () => child[Symbol.asyncDispose](),
+  };
 }
 
 async function listening(url: string, keys: { apiKey: string; secretKey: string }) {

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { money } from "./world.ts";
 
 /** Rare: a late fill before a lost peg, a gap just after another, a fill's price before a gap,
- * two agents' fills in one millisecond, and a fill in a day's first. */
-const RARE = [249, 331, 1222, 902, 4167];
+ * two agents' fills in one millisecond, a fill in a day's first, and a small move just before a pause. */
+const RARE = [249, 331, 1222, 902, 4167, 577];
 const SEEDS = [...Array.from({ length: 30 }, (_, index) => index + 1), ...RARE];
 const WANTED = [
   "gaps across a window's start",
