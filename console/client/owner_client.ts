@@ -31,6 +31,13 @@ export interface OwnerClient extends AsyncDisposable {
   ask<Result>(operation: Operation<OwnerContext>, args?: object): Promise<Wire<Result>>;
 }
 
+/** How long to wait, where that is shorter than usual. */
+export interface Patience {
+  /** For the lock or an address. One who cannot wait for those cannot wait for a `LongRebuild`. */
+  readonly searchMs?: number;
+  readonly answerMs?: number;
+}
+
 interface Way {
   readonly isBrief: boolean;
   send(operation: Operation<OwnerContext>, args?: object): Promise<Reply>;
@@ -39,17 +46,14 @@ interface Way {
 /**
  * The running server's operations. With no server, this process takes the lock and runs them
  * itself: on the log alone, or if they need the exchange, by being the server for a moment.
- * `patienceMs` shortens the wait for another process, and refuses to wait for a `LongRebuild`.
- * `answerMs` shortens only the wait for a server's reply.
  */
 export async function ownerClient(
   call: Workplace,
   needs: "log" | "exchange" = "log",
-  patienceMs?: number,
-  answerMs: number | undefined = patienceMs,
+  patience: Patience = {},
 ): Promise<OwnerClient> {
   const opened = new AsyncDisposableStack();
-  const reach = (): Promise<Way> => findContext(call, needs, opened, patienceMs, answerMs);
+  const reach = (): Promise<Way> => findContext(call, needs, opened, patience);
   let way = await reach().catch(async (error) => {
     await opened.disposeAsync();
     throw error;
@@ -79,13 +83,12 @@ async function findContext(
   call: Workplace,
   needs: "log" | "exchange",
   opened: AsyncDisposableStack,
-  patienceMs: number | undefined,
-  answerMs: number | undefined,
+  { searchMs, answerMs }: Patience,
 ): Promise<Way> {
   const { ownerToken } = ensureKeys(call.data);
-  const found = await lockOrAddress(call.data, patienceMs);
+  const found = await lockOrAddress(call.data, searchMs);
   if (found instanceof ServerLock) {
-    const hurried = patienceMs !== undefined;
+    const hurried = searchMs !== undefined;
     const context = await (needs === "log" ? offline : briefly)(call, found, opened, hurried);
     return {
       isBrief: true,

@@ -30,11 +30,11 @@ import { orderLine, section } from "./sections.ts";
 import {
   cancelWithoutServer,
   failureLines,
-  HALT_PATIENCE_MS,
+  HALT_PATIENCE,
   holderOfLog,
   leaveRequest,
   obstacleIn,
-  WORK_PATIENCE_MS,
+  WORK_PATIENCE,
 } from "./without_server.ts";
 
 const HALTED = "Every agent's entries are denied until `bonded resume`.";
@@ -58,7 +58,7 @@ export async function run(call: CloseCall): Promise<ExitCode> {
   await using opened = new AsyncDisposableStack();
   try {
     const meanwhile = [{ entries: true, cancel: true, ...selection }];
-    const client = opened.use(await holderOfLog(call, "exchange", WORK_PATIENCE_MS, meanwhile));
+    const client = opened.use(await holderOfLog(call, "exchange", WORK_PATIENCE, meanwhile));
     const report = await client.ask<CloseReport>(closePositions, { ...selection, sold });
     if (report.unrecorded !== null) leaveRequest(call, { entries: true });
     printResult(json, report, ...reportLines(report, client.isBrief, words));
@@ -80,7 +80,7 @@ function readSelection(typed: Selection): Selection {
 /** The lock is not held while the owner reads it. */
 async function preview(call: CloseCall, selection: Selection, words: ExitWords): Promise<string[]> {
   try {
-    await using client = await ownerClient(call, "exchange", HALT_PATIENCE_MS);
+    await using client = await ownerClient(call, "exchange", HALT_PATIENCE);
     return previewLines(await client.ask<ClosePreview>(previewClose, selection), words);
   } catch (error) {
     obstacleIn(error);
@@ -169,11 +169,11 @@ function reportLines(report: Wire<CloseReport>, isBrief: boolean, words: ExitWor
     ...section("Cancelled:", cancelled.map(orderLine)),
     ...section("Left:", left.map((one) => `${valued(one)}. ${one.reason}`)),
     ...section("These entries may still be open:", openEntries.map(orderLine)),
-    ...lostOrders === 0 ? [] : [
+    ...!lostOrders ? [] : [
       `Stamped orders that this log lacks have traded, or are open: ${lostOrders}. ` +
       "If it was restored, `bonded rebond` takes them back. Then run this again.",
     ],
-    ...stopped === null ? [] : [`Trading is stopped (${stopped}). See \`bonded status\`.`],
+    ...!stopped ? [] : [`Trading is stopped (${stopped}). See \`bonded status\`.`],
     ...unrecorded === null ? [...done ? [] : [goesOn], HALTED] : [
       `The log cannot be written (${unrecorded}), and bonded ${words.sells} nothing without a record. ` +
       (isBrief

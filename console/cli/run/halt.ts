@@ -23,11 +23,11 @@ import { orderLine, section } from "./sections.ts";
 import {
   cancelWithoutServer,
   failureLines,
-  HALT_PATIENCE_MS,
+  HALT_PATIENCE,
   holderOfLog,
   leaveRequest,
   obstacleIn,
-  WORK_PATIENCE_MS,
+  WORK_PATIENCE,
 } from "./without_server.ts";
 
 const KEEPS_TRYING = "The server keeps trying, also after a restart, until `bonded resume`.";
@@ -83,8 +83,8 @@ async function haltOrLeaveRequest(call: HaltCall): Promise<Halted> {
     // No request can stand in for a manual halt, and a cancelled sale may need a stop in its place.
     const meanwhile = [{ reason }, ...cancel ? [{ entries: true, cancel, reason }] : []];
     await using client = manual || (cancel && !entries)
-      ? await holderOfLog(call, "log", HALT_PATIENCE_MS, meanwhile)
-      : await ownerClient(call, "log", HALT_PATIENCE_MS);
+      ? await holderOfLog(call, "log", HALT_PATIENCE, meanwhile)
+      : await ownerClient(call, "log", HALT_PATIENCE);
     const status = await client.ask<Status>(operation, { reason }).catch((error) => {
       // A running server whose disk fails has the halt in its memory, and can still cancel.
       reachable = error instanceof Refusal && !client.isBrief;
@@ -119,7 +119,7 @@ async function cancelOpen(
     done.failed.length > 0 ? [line] : [];
   if (reachable) {
     try {
-      const client = opened.use(await ownerClient(call, "exchange", WORK_PATIENCE_MS));
+      const client = opened.use(await ownerClient(call, "exchange", WORK_PATIENCE));
       const done = await client.ask<CancelledAll>(cancelAll, { entriesOnly: entries });
       if (client.isBrief) return { done, lines: retried(done, AT_NEXT_START) };
       if (!done.failed.some(({ message }) => message === NO_ANSWER)) {

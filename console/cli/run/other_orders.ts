@@ -16,9 +16,8 @@ const LOST = "stamped, but not in this log";
 /** Lines of text. None, if every open order is bonded's. */
 export function otherOrders({ otherOpenOrders }: Pick<Wire<Status>, "otherOpenOrders">): string[] {
   const rows = otherOpenOrders.map(({ orderId, order, clientOrderId, origin }) =>
-    [orderId, order, clientOrderId, readStamp(clientOrderId) ? LOST : ORIGINS[origin]].map(
-      printable,
-    )
+    [orderId, order, clientOrderId, readStamp(clientOrderId) ? LOST : ORIGINS[origin]]
+      .map(printable)
   );
   const heading = otherOpenOrders.some(({ clientOrderId }) => readStamp(clientOrderId))
     ? "Open orders that this log did not authorise. They count against no limit"

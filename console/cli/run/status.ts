@@ -48,7 +48,7 @@ export async function run(call: CallOf<typeof status>): Promise<ExitCode> {
 }
 
 async function read(call: CallOf<typeof status>): Promise<[Wire<Status>, Links]> {
-  await using client = await ownerClient(call, "log", undefined, ANSWER_MS);
+  await using client = await ownerClient(call, "log", { answerMs: ANSWER_MS });
   const found = await client.ask<Status>(getStatus);
   // Listing counts as showing the owner each value. JSON is polled by programs, and does not.
   const listed = call.json || found.approvals.length === 0

@@ -3,7 +3,12 @@
 import { messageOf } from "../../../exchange/mod.ts";
 import { AnotherAccount } from "../../../gate/requests/connection.ts";
 import { LongRebuild } from "../../../recon/journal/journal.ts";
-import { BadRequest, type OwnerClient, ownerClient } from "../../client/owner_client.ts";
+import {
+  BadRequest,
+  type OwnerClient,
+  ownerClient,
+  type Patience,
+} from "../../client/owner_client.ts";
 import { directoryVenue } from "../../host/data/directory_venue.ts";
 import { leaveStopRequest, type StopRequest } from "../../host/data/stop_requests.ts";
 import { BootFailure } from "../../host/guard.ts";
@@ -15,8 +20,8 @@ import type { Call } from "../command.ts";
 import { VENUE_COMMANDS } from "../venues.ts";
 
 /** How long a server has to answer a halt, and a cancel or a close, which wait for the exchange. */
-export const HALT_PATIENCE_MS = 4_000;
-export const WORK_PATIENCE_MS = 5_500;
+export const HALT_PATIENCE: Patience = { searchMs: 4_000, answerMs: 4_000 };
+export const WORK_PATIENCE: Patience = { searchMs: 5_500, answerMs: 5_500 };
 
 /** Says what went wrong, and gives it. A slip in the command, or another account's key, is thrown. */
 export function obstacleIn(error: unknown): string {
@@ -34,11 +39,11 @@ export function obstacleIn(error: unknown): string {
 export async function holderOfLog(
   call: Call,
   needs: "log" | "exchange",
-  patienceMs: number,
+  patience: Patience,
   meanwhile: readonly StopRequest[],
 ): Promise<OwnerClient> {
   try {
-    return await ownerClient(call, needs, patienceMs);
+    return await ownerClient(call, needs, patience);
   } catch (error) {
     if (!(error instanceof LongRebuild)) throw error;
     const say = (...lines: string[]): void =>

@@ -120,7 +120,7 @@ export async function cancelAt(
   };
 }
 
-/** Than the log's. It throws if the account is another one too. */
+/** Whether the tag secret is not the log's. It throws if the account is not the log's either. */
 async function hasOtherSecret(
   log: string,
   { keyId }: Stamper,

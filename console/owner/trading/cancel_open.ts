@@ -24,6 +24,8 @@ const LOOK_EVERY_MS = 20;
 /** Cancelling an entry that has partly filled brings on its exits, which must go too. */
 const ROUNDS = 3;
 
+const NOT_RETRIED = "The log lacks this one, so only running the command again retries it";
+
 export const NO_ANSWER = "the exchange has not answered";
 
 /** Cancels the agents' orders, or only their entries. bonded's own stops and sales stay. */
@@ -70,7 +72,10 @@ export async function cancelOpen(
         { clientOrderId: legs[0]?.clientOrderId, message }
       )),
       ...[...lost].filter(([{ status }]) => !isFinal(status))
-        .map(([{ clientOrderId }, message]) => ({ clientOrderId, message })),
+        .map(([{ clientOrderId }, message]) => ({
+          clientOrderId,
+          message: `${message}. ${NOT_RETRIED}`,
+        })),
     ],
     stopsRemoved: stops.filter(isCancelled).map(namedOrder),
     stopsKept: book.orders.requests()
