@@ -25,6 +25,7 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
         holders: () => holdersIn(session.journal.book.ledgers.futures),
         keeperOf: (holder, onDone) => new FuturesKeeper(session, sender, holder, onDone),
         guardsEntries: true,
+        hasUnbookedEntry: () => session.intake.doubts.some(({ holdsAnEntry }) => holdsAnEntry),
       }),
     });
     const { session, session: { journal, stamper } } = this;

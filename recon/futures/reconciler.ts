@@ -38,8 +38,13 @@ export class FuturesReconciler extends OrderReconciler<FuturesParts> {
   /** Why an entry might not be judged on the whole truth. An exit only reduces, and needs less. */
   get doubt(): string | undefined {
     const [{ first } = { first: undefined }] = this.parts.intake.doubts;
-    return first
-      ? `order ${first.orderId} on ${first.terms.symbol} is not bonded's, and is being looked into`
+    if (first) {
+      return `order ${first.orderId} on ${first.terms.symbol} is not bonded's, and is being looked into`;
+    }
+    const fired = this.parts.journal.book.orders.requests().flatMap(({ legs }) => legs)
+      .find(({ firedAs, bound }) => firedAs !== undefined && bound === undefined);
+    return fired
+      ? `a stop on ${fired.terms.symbol} has fired, and what it traded is not known yet`
       : this.accountWatch.doubt;
   }
 

@@ -12,6 +12,7 @@ export const RELEASED_DIGESTS: Readonly<Record<string, string>> = {
   "format-1-wallet": "e7953bf813e5738fd5c86b248c3ee91c67f4354a3bcc826446028d759b8769f6",
   "rules-1": "a848d22895a8beb4a1b7a675c08f5143d5af99f4d11eaffb26ff9b0377bad739",
   "rules-2": "95e16280821f67f9d6a3019d5779335d2f34da171c9d57d58f430a23a4010ee7",
+  "rules-3": "b34927137c2c49cea7bb6373201b6f6b76afee769372f0105d487b4b9f06514b",
   "futures-rules-1": "5705cc9283bad58fd095ff050ea8bd4227b3971f14aabac2e68d2a8934ab8e2f",
 };
 

@@ -8,12 +8,14 @@ import {
   isUnsettled,
   lacksFills,
   type OrderRequest,
+  type TrackedOrder,
   yields,
 } from "../../../recon/book/trading/order_request.ts";
 import { largestPiece, type MarketFacts } from "../../trading/protection/market_facts.ts";
 import {
   type CancelStep,
   type Outlook,
+  type PlaceStep,
   placing,
   type ProtectionStep,
 } from "../../trading/protection/steps.ts";
@@ -32,16 +34,17 @@ import {
 
 /** A flip that takes longer than this no longer keeps a position from its stop. */
 const FLIP_WAIT_MS = 1_000;
+const FILLS_DUE_MS = 250;
 
 /** A new stop is always placed before the old one is cancelled. Absent when all is as it should be. */
 export function nextStep(holding: Holding, outlook: Outlook): ProtectionStep | undefined {
   const { entries, exits, owed } = holding;
+  const market = outlook.markets[holding.asset];
   // Until the book has an order's fills, it does not know what is left.
   if ([...entries, ...exits, ...owed].some((one) => boundOrders(one).some(lacksFills))) {
-    return undefined;
+    return market && guardUnbooked(holding, outlook.now, market);
   }
   if (isBeingFlipped(holding, outlook.now)) return undefined;
-  const market = outlook.markets[holding.asset];
   const sale = market && nextSale(holding, outlook, market);
   if (sale !== undefined) return sale;
   const priced = market?.stale ? undefined : market;
@@ -117,6 +120,15 @@ function guard(
     }
     if (!("past" in step)) return step;
   }
+}
+
+/** An entry's fills wait behind a liquidation that is not proved yet, and its position must not. */
+function guardUnbooked(holding: Holding, now: number, market: MarketFacts): PlaceStep | undefined {
+  const isOverdue = (order: TrackedOrder): boolean =>
+    lacksFills(order) && now - order.updatedAt >= FILLS_DUE_MS;
+  return holding.entries.filter((entry) => boundOrders(entry).some(isOverdue))
+    .map((entry) => entryStop(entry, holding, market))
+    .find((step): step is PlaceStep => step !== undefined && !("past" in step));
 }
 
 /** An exit that has nothing left to protect would close the next position, at a level meant for this one. */

@@ -43,6 +43,8 @@ export interface ProtectedVenue {
   portfolio(): Portfolio;
   /** An entry gets its stop as it is sent, and does not carry it. */
   readonly guardsEntries?: true;
+  /** Something has filled that will not be in the book soon, so catching up is not waited for. */
+  hasUnbookedEntry?(): boolean;
 }
 
 /** Keeps a stop under every position that is to have one, and closes those that are to be closed. */
@@ -114,9 +116,8 @@ export class Protector {
     // Until the first catch-up, the book may hold coins that a stop sold long ago.
     if (reconciler.reconciledAt === undefined) return warming ? WARMING_POLL_MS : RETRY_MS;
     this.#warmingSince = warming ? this.#warmingSince ?? clock.now() : undefined;
-    if (clock.now() - (this.#warmingSince ?? -Infinity) < LONGEST_WARMING_MS) {
-      return WARMING_POLL_MS;
-    }
+    const isWarming = clock.now() - (this.#warmingSince ?? -Infinity) < LONGEST_WARMING_MS;
+    if (isWarming && !this.venue.hasUnbookedEntry?.()) return WARMING_POLL_MS;
     if (journal.fault !== undefined) await journal.synced();
     if (journal.fault !== undefined) return RETRY_MS;
 

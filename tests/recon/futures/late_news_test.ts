@@ -143,3 +143,21 @@ Deno.test("no position is opened at a leverage that was raised while the stream 
   assert.equal((await day.buy("0.5")).clause, "halted");
   assert.deepEqual([day.held(), day.findings()], ["0", ["RECONFIGURED"]]);
 });
+
+Deno.test("an entry whose fills wait behind an unproved liquidation gets a stop meanwhile", async () => {
+  await using day = await futuresDay("stop loss 5%", {
+    quirks: { liquidationEventsSaySo: false },
+    conditions: { evidenceLagMs: 15_000 },
+  });
+  await day.buy("1");
+  await day.settle();
+  day.core.expireAlgo(day.core.openAlgos()[0]);
+  day.core.conditions.eventLagMs = 200;
+  day.core.setPrice(ETH, "1600");
+  day.core.setPrice(ETH, "2000");
+  assert.equal((await day.buy("0.5")).status, "PLACED");
+  await day.settle(2_000);
+  assert.ok(day.stops().includes("SELL 0.5 at 1900"), day.stops().join());
+  await day.endsWell("FORCED");
+  assert.deepEqual([day.held(), day.stops()], ["0.5", ["SELL 0.5 at 1900"]]);
+});

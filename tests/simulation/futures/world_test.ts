@@ -6,6 +6,8 @@ const RARE = [
   2190, // Funding moves the liquidation price just past a trailing stop.
   4895, // A stranger's close is heard before the open.
   7809, // A modify is taken back in a gap, and the order then fills.
+  3878, // A stop fires in a gap, and history shows its fill late.
+  4962, // An entry crosses a liquidation whose proof lags.
 ];
 const SEEDS = [...Array.from({ length: 40 }, (_, index) => index + 1), ...RARE];
 const WANTED = [
