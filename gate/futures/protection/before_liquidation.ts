@@ -26,10 +26,27 @@ export function beforeLiquidation(
 }
 
 /**
+ * The furthest that an entry's stop may lie. If only a little of it fills, that shares the
+ * liquidation price of what is held, also after a stop has closed the rest.
+ */
+export function beforeLiquidationOf(
+  entry: OrderRequest,
+  at: Decimal,
+  holding: Holding,
+  rule: StopRule,
+): Decimal[] {
+  const held = holding.ledger.rules.guardsAllowForPartFills ? beforeLiquidation(holding) : [];
+  return [
+    ...beforeLiquidation(holding, joinedBy(entry, at, holding, rule)),
+    ...held.filter((level) => signed(at.minus(level), holding.side).isPositive()),
+  ];
+}
+
+/**
  * The position once that entry has filled at that price, with all that would still be in it: what is
  * held and the entries ahead of it, unless their stops come first.
  */
-export function joinedBy(
+function joinedBy(
   entry: OrderRequest,
   at: Decimal,
   holding: Holding,

@@ -26,7 +26,7 @@ import {
 } from "../../trading/protection/stop_rule.ts";
 import { TRAIL_STEP } from "../clauses/filters.ts";
 import { fillPrice } from "../propose.ts";
-import { beforeLiquidation, joinedBy, levelFrom } from "./before_liquidation.ts";
+import { beforeLiquidation, beforeLiquidationOf, levelFrom } from "./before_liquidation.ts";
 import { exitOf, leftOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 
@@ -128,8 +128,7 @@ export function soundGuardsOf(
   const { rule } = holding;
   const guards = guardsOf(entry, holding);
   if (rule === undefined || guards.length === 0) return guards;
-  const joined = joinedBy(entry, entryPrice(entry, market), holding, rule);
-  const furthest = beforeLiquidation(holding, joined);
+  const furthest = beforeLiquidationOf(entry, entryPrice(entry, market), holding, rule);
   return guards.filter(({ order: { intent: { stopPrice } } }) =>
     stopPrice === undefined || isWithin(furthest, stopPrice, holding)
   );
@@ -153,10 +152,7 @@ export function entryStop(
   const bare = leftOf([entry]).minus(leftOf(soundGuardsOf(entry, holding, market)));
   if (rule === undefined || !bare.isPositive()) return undefined;
   const at = entryPrice(entry, market);
-  const levels = [
-    levelFrom(at, rule),
-    ...beforeLiquidation(holding, joinedBy(entry, at, holding, rule)),
-  ];
+  const levels = [levelFrom(at, rule), ...beforeLiquidationOf(entry, at, holding, rule)];
   const { price } = tightestOf(levels, holding, market.rules);
   if (isPast(price, holding, market.last)) return { past: price };
   const order = exitOf(

@@ -65,6 +65,8 @@ export interface TradingRules extends Rules {
   readonly pastMarketIsDenied: boolean;
   /** To `max risk`, a stop-limit that the market has jumped is no stop. A contract's has ended by then. */
   readonly jumpedStopIsNone?: true;
+  /** The stop of a resting entry into a contract also allows for that entry filling only in part. */
+  readonly guardsAllowForPartFills?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

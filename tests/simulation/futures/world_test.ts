@@ -8,6 +8,7 @@ const RARE = [
   7809, // A modify is taken back in a gap, and the order then fills.
   3878, // A stop fires in a gap, and history shows its fill late.
   4962, // An entry crosses a liquidation whose proof lags.
+  8026, // An entry fills in part as the position's stop fires.
 ];
 const SEEDS = [...Array.from({ length: 40 }, (_, index) => index + 1), ...RARE];
 const WANTED = [
