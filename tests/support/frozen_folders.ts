@@ -14,6 +14,7 @@ export const RELEASED_DIGESTS: Readonly<Record<string, string>> = {
   "rules-2": "95e16280821f67f9d6a3019d5779335d2f34da171c9d57d58f430a23a4010ee7",
   "rules-3": "b34927137c2c49cea7bb6373201b6f6b76afee769372f0105d487b4b9f06514b",
   "futures-rules-1": "5705cc9283bad58fd095ff050ea8bd4227b3971f14aabac2e68d2a8934ab8e2f",
+  "futures-rules-2": "02f0ff598c7d5822a987968ce09baf16ab07ecbe596db18e2b5eeeb28f8b4643",
 };
 
 /** Of the name and the bytes of every file in the folder. */

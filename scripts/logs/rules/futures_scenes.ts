@@ -268,7 +268,7 @@ const mishaps: FuturesStep[] = [
   cancel,
   ({ venue }) => venue.simulator.inject({ on: "leverage.set", effect: "error", code: -4028 }),
   // The verdict allows it, and it is kept back.
-  order("allow", "BUY 0.01 BTCUSDT"),
+  order("FAILED", "BUY 0.01 BTCUSDT"),
   ({ venue }) => venue.simulator.inject({ on: "order.place", effect: "error", code: -1007 }),
   order("UNKNOWN", "BUY 0.05 ETHUSDT"),
   order("allow", "BUY 0.1 BNBUSDT", { price: "590" }),
