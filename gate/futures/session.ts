@@ -93,7 +93,7 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
 
   /** The stream cannot be proved, and tells of no change of mode. So a new position waits for a look. */
   #checkSettings(): Promise<void> | undefined {
-    const reading = this.reconciler.accountWatch.checkSettings();
+    const reading = this.reconciler.accountWatch.checkSettings()?.catch(this.options.onTrouble);
     return reading &&
       within(this.clock, SETTINGS_WAIT_MS, this.stopping, () => reading).catch(() => {});
   }
