@@ -5,6 +5,7 @@ import { POSITION_SIDES } from "../../../exchange/values/order.ts";
 import { RequestError } from "../../../gate/mod.ts";
 import { field, operation } from "../../../gate/operations/mod.ts";
 import { TradingGateway } from "../../../gate/trading/gateway.ts";
+import { NOT_BOOKED, unbookedPositions } from "../../../gate/trading/protection/unbooked.ts";
 import { type Holders, isHeldBy } from "../../../recon/book/trading/history.ts";
 import type { Closing } from "../../../recon/book/trading/protection.ts";
 import { type Book, DEFAULT_AGENT } from "../../../recon/mod.ts";
@@ -42,7 +43,7 @@ export interface ClosePreview {
 }
 
 export interface CloseReport {
-  /** Nothing but dust is left, and no entry is open. */
+  /** Nothing but dust is left, and no entry is open or has fills that are not booked. */
   readonly done: boolean;
   readonly sold: readonly Sale[];
   readonly left: readonly (Remainder & { readonly reason: string })[];
@@ -84,7 +85,7 @@ export const previewClose = operation({
     const gateway = gatewayOf(context);
     const holders = holdersOf(context.journal.book, selection);
     return {
-      positions: remainders(gateway, holders),
+      positions: [...remainders(gateway, holders), ...unbooked(gateway, holders)],
       entries: entriesOf(context.journal.book, holders).map(namedOrder),
     };
   },
@@ -135,6 +136,8 @@ export const closePositions = operation({
     const left = [
       ...remainders(gateway, holders)
         .map((position) => ({ ...position, reason: whyLeft(gateway, position) })),
+      ...unbooked(gateway, holders)
+        .map((position) => ({ ...position, reason: `It may still be held: ${NOT_BOOKED}` })),
       ...offPeg(book, holders),
     ];
     const lostOrders = countLost(session);
@@ -181,6 +184,14 @@ function remainders(gateway: TradingGateway, holders: Holders): Remainder[] {
       usd: usd[position.asset]?.times(position.quantity) ?? null,
       dust: !gateway.protector.isLeft(position),
     }));
+}
+
+/** None of it counts as dust, since it may join a position that is not. */
+function unbooked(gateway: TradingGateway, holders: Holders): Remainder[] {
+  const { usd } = gateway.moment();
+  return unbookedPositions(gateway.session.journal.book.trading)
+    .filter((held) => isHeldBy(holders, held))
+    .map((held) => ({ ...held, usd: usd[held.asset]?.times(held.quantity) ?? null, dust: false }));
 }
 
 /** Dollar coins form no position, but the owner must hear of one that can go on falling. */

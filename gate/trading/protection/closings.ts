@@ -21,6 +21,7 @@ import type { Step } from "../../verdict/plan.ts";
 import { stillReached } from "../clauses/loss_limit.ts";
 import { openEntries } from "../entries.ts";
 import type { Portfolio } from "../portfolio.ts";
+import { unbookedPositions } from "./unbooked.ts";
 
 type AnyStep = Pick<Step, "clause" | "index" | "read"> & {
   meaning: Pick<Step["meaning"], "gauge">;
@@ -72,7 +73,8 @@ export function closingEntries(
   const { reached, unknown } = readClosingLimits(steps, portfolio);
   const { closings } = ledger.protection;
   const anyLeft = (holders: Holders): boolean =>
-    ledger.positions().some((position) => isHeldBy(holders, position) && isLeft(position));
+    ledger.positions().some((position) => isHeldBy(holders, position) && isLeft(position)) ||
+    unbookedPositions(ledger).some((position) => isHeldBy(holders, position));
 
   const begun = reached.flatMap((limit) => {
     const { clause, index, reading } = limit;

@@ -14,6 +14,7 @@ import { TradingSession } from "../session.ts";
 import { keptRoom } from "./kept_room.ts";
 import { Attempts } from "./attempts.ts";
 import type { CancelStep, Outlook, PlaceStep, ProtectionStep } from "./steps.ts";
+import { isUnbooked, NOT_BOOKED } from "./unbooked.ts";
 
 /** How long a stop at the exchange is given to fire, before bonded sells in its place. */
 const STOP_GRACE_MS = 2_000;
@@ -93,13 +94,14 @@ export abstract class Keeper<Holding extends Holder = Holder> {
     return this.sender.obstacle(1) ?? this.#attempts[purpose].fault;
   }
 
-  /** With nothing at fault, the step is either unanswered or in the queue. */
+  /** With nothing at fault, the step is unanswered, waits for fills, or is in the queue. */
   protected get whyWaiting(): string {
-    const isUnanswered = ({ agent, state }: OrderRequest): boolean =>
-      agent === this.holder.agent && state === "unknown";
-    return this.session.journal.book.orders.requests().some(isUnanswered)
-      ? "the exchange has not said what became of an order"
-      : "an earlier order is still on its way";
+    const own = this.session.journal.book.orders.requests()
+      .filter(({ agent }) => agent === this.holder.agent);
+    if (own.some(({ state }) => state === "unknown")) {
+      return "the exchange has not said what became of an order";
+    }
+    return own.some(isUnbooked) ? NOT_BOOKED : "an earlier order is still on its way";
   }
 
   #look(): { holding: Holding; outlook: Outlook } {

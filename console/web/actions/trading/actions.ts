@@ -32,9 +32,10 @@ const close: Action = {
     const { book } = context.journal;
     const { sell, sold, holdings } = exitWords(book.venue);
     const lots = book.trading.positions();
-    const gains = sales.flatMap(({ agent, asset, side, usd }) => {
+    const gains = sales.flatMap(({ agent, asset, side, quantity, usd }) => {
       const lot = lots.find((one) =>
-        one.agent === agent && one.asset === asset && one.side === side
+        one.agent === agent && one.asset === asset && one.side === side &&
+        one.quantity.equals(quantity)
       );
       return usd && lot ? signed(usd.minus(lot.cost), side) : [];
     });
