@@ -8,8 +8,31 @@ import type { TradingSession } from "../../../gate/trading/session.ts";
 import type { TrackedOrder } from "../../../recon/book/trading/order_request.ts";
 import { OWNERS_HASH, readStamp } from "../../../recon/records/stamp.ts";
 
+/** Cancels that are under way. The caller chooses how long to wait, and then asks how they stand. */
+export interface LostCancels {
+  readonly answered: Promise<unknown>;
+  cancelled(): TrackedOrder[];
+  /** Those that are still open, with the cause where the exchange has given one. */
+  failed(): { clientOrderId: string; fault?: string }[];
+}
+
+export function cancelLostEntries(session: TradingSession): LostCancels {
+  const orders = lostEntries(session);
+  const faults = new Map<TrackedOrder, string | undefined>();
+  return {
+    answered: Promise.all(
+      orders.map(async (order) => faults.set(order, await cancelLost(session, order))),
+    ),
+    cancelled: () => orders.filter(({ status }) => status === "CANCELED"),
+    failed: () =>
+      orders.filter(({ status }) => !isFinal(status)).map((order) => (
+        { clientOrderId: order.clientOrderId, fault: faults.get(order) }
+      )),
+  };
+}
+
 /** Exits are left out, since one may be bonded's own stop, or be paired with it. */
-export function lostEntries(session: TradingSession): TrackedOrder[] {
+function lostEntries(session: TradingSession): TrackedOrder[] {
   const { journal: { book }, kind } = session;
   return book.orders.strays().filter((order) => {
     const { orderId, origin, status, terms, terms: { symbol } } = order;
@@ -35,7 +58,7 @@ export function countLost(session: TradingSession): number {
 }
 
 /** Gives why it may still be open, if it may. */
-export async function cancelLost(
+async function cancelLost(
   session: TradingSession,
   { clientOrderId, orderId, terms }: TrackedOrder,
 ): Promise<string | undefined> {

@@ -1,4 +1,4 @@
-import { isFinal, legsOf, sleep } from "../../../exchange/mod.ts";
+import { legsOf, sleep } from "../../../exchange/mod.ts";
 import { within } from "../../../exchange/ports/within.ts";
 import { isLive, sendCancel } from "../../../gate/mod.ts";
 import { openEntries } from "../../../gate/trading/entries.ts";
@@ -13,7 +13,7 @@ import {
 } from "../../../recon/book/trading/order_request.ts";
 import type { Book } from "../../../recon/mod.ts";
 import type { Cancellations } from "../bond_operations.ts";
-import { cancelLost, lostEntries } from "./cancel_lost.ts";
+import { cancelLostEntries } from "./cancel_lost.ts";
 import { namedOrder } from "./named_order.ts";
 
 /** Then it says what is still open. The cancels themselves go on until they are done. */
@@ -43,10 +43,7 @@ export async function cancelOpen(
   /** Each order that was open, and why it still may be. */
   const faults = new Map<OrderRequest, string | undefined>();
   const stops = agentsOrders(book).filter(isAgentsStop);
-  const lost = new Map(lostEntries(session).map((order) => [order, NO_ANSWER]));
-  const cancellingLost = Promise.all([...lost.keys()].map(async (order) => {
-    lost.set(order, await cancelLost(session, order) ?? NO_ANSWER);
-  }));
+  const lost = cancelLostEntries(session);
   for (let round = 0; round < ROUNDS && !isLate(); round++) {
     const due = (entriesOnly ? openEntries(book.trading) : agentsOrders(book))
       .filter((request) => !faults.has(request));
@@ -55,7 +52,7 @@ export async function cancelOpen(
     await until(PATIENCE_MS, Promise.all(due.map((one) => cancel(gateway, one, faults))));
     await until(PATIENCE_MS, gateway.protector.settle().catch(session.options.onTrouble));
   }
-  await until(PATIENCE_MS, cancellingLost);
+  await until(PATIENCE_MS, lost.answered);
   const failed = () => [...faults].filter(([request, fault]) => fault && isLive(request));
   while (failed().length > 0 && session.connected && !isLate()) await sleep(clock, LOOK_EVERY_MS);
   // On a full disk the cancels have still been made, and the owner must hear how they went.
@@ -66,16 +63,14 @@ export async function cancelOpen(
       request.legs.some(({ bound }) => bound?.status === "CANCELED"));
   return {
     cancelled: [...faults.keys()].filter(isCancelled).length +
-      [...lost.keys()].filter(({ status }) => status === "CANCELED").length,
+      lost.cancelled().length,
     failed: [
       ...failed().map(([{ legs }, message = NO_ANSWER]) => (
         { clientOrderId: legs[0]?.clientOrderId, message }
       )),
-      ...[...lost].filter(([{ status }]) => !isFinal(status))
-        .map(([{ clientOrderId }, message]) => ({
-          clientOrderId,
-          message: `${message}. ${NOT_RETRIED}`,
-        })),
+      ...lost.failed().map(({ clientOrderId, fault = NO_ANSWER }) => (
+        { clientOrderId, message: `${fault}. ${NOT_RETRIED}` }
+      )),
     ],
     stopsRemoved: stops.filter(isCancelled).map(namedOrder),
     stopsKept: book.orders.requests()

@@ -16,7 +16,7 @@ import type { OwnerContext } from "../context.ts";
 import { soldField } from "../sold_field.ts";
 import { type Held, VENUE_SETTLEMENTS } from "../venues.ts";
 import { heldOf } from "./adopted_protection.ts";
-import { cancelLost, countLost, lostEntries } from "./cancel_lost.ts";
+import { cancelLostEntries, countLost } from "./cancel_lost.ts";
 import { type NamedOrder, namedOrder, namedOrderSchema } from "./named_order.ts";
 import { beginClosing, entriesOf, holdersOf } from "./selection.ts";
 
@@ -125,11 +125,10 @@ export const closePositions = operation({
     const closing = beginClosing(context, holders);
     const { session } = gateway;
     // Whose they are is not known, so only a close of everything takes them.
-    const lost = selection.agent || selection.symbol ? [] : lostEntries(session);
-    const cancelling = () => Promise.all(lost.map((order) => cancelLost(session, order)));
+    const lost = selection.agent || selection.symbol ? undefined : cancelLostEntries(session);
     await Promise.all([
       untilClosed(gateway, closing),
-      within(session.clock, PATIENCE_MS, undefined, cancelling).catch(() => {}),
+      lost && within(session.clock, PATIENCE_MS, undefined, () => lost.answered).catch(() => {}),
     ]);
     await within(gateway.session.clock, SYNC_MS, undefined, () => journal.synced()).catch(() => {});
     const open = entriesOf(book, holders);
@@ -150,7 +149,7 @@ export const closePositions = operation({
       cancelled: [
         ...entries.filter(({ legs }) => legs.some(({ bound }) => bound?.status === "CANCELED"))
           .map(namedOrder),
-        ...lost.filter(({ status }) => status === "CANCELED")
+        ...(lost?.cancelled() ?? [])
           .map(({ terms }) => ({ agent: "an unknown agent", order: termsInProse(terms) })),
       ],
       openEntries: open.map(namedOrder),
