@@ -54,6 +54,10 @@ export abstract class StatedHistory<Stated extends Statement = Statement> implem
     return this.stated.positions;
   }
 
+  positionsIn(asset: string): readonly Position[] {
+    return this.positions().filter((position) => position.asset === asset);
+  }
+
   commitments(): readonly Commitment[] {
     return this.stated.commitments;
   }

@@ -38,9 +38,7 @@ export function stopRuleFor(
     percents[kind] = Decimal.min(percents[kind] ?? clause.percent, clause.percent);
   }
   if (!percents.fixed && !percents.trailing) return undefined;
-  const held = (history.positionsIn?.(asset) ?? history.positions()).find((one) =>
-    one.agent === agent && one.asset === asset && one.side === side
-  );
+  const held = history.positionsIn(asset).find((one) => one.agent === agent && one.side === side);
   if (!held?.quantity.isPositive()) return percents;
   const best = percents.trailing && history.bestPrice?.(agent, asset, side);
   return { ...percents, cost: held.cost.dividedBy(held.quantity), ...best && { best } };

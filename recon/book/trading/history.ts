@@ -25,6 +25,7 @@ export interface History extends AuthorityHistory {
    */
   holding(asset: string, agent?: string): { readonly total: Decimal; readonly free: Decimal };
   positions(): readonly Position[];
+  positionsIn(asset: string): readonly Position[];
   commitments(): readonly Commitment[];
   total(metric: Metric, scope: Scope, since: number): Decimal;
   /** Orders sent with this `fingerprint`. Absent when the book no longer reaches back that far. */
@@ -40,7 +41,6 @@ export interface History extends AuthorityHistory {
   peak(scope: Scope): Peak | undefined;
   /** The assets that a scope's symbols are bought and sold in; absent where it names none. */
   assetsOf(scope: Scope): readonly string[] | undefined;
-  positionsIn?(asset: string): readonly Position[];
 
   // A history that lacks these is one in which nothing of the kind happened.
   readonly gaps?: ReadonlyMap<string, Gap>;
@@ -104,8 +104,7 @@ export interface TradingLedger extends Ledger<OrderRequest, TradingRules>, Histo
   /** When the log last gave one, and the gaps whose prices it still lacks. */
   pricedAt(asset: string): number | undefined;
   readonly gaps: ReadonlyMap<string, Gap>;
-  /** These two cost the same however many there are, since protection asks for each position. */
-  positionsIn(asset: string): readonly Position[];
+  /** Like `positionsIn`, it costs the same however many there are: protection asks for each position. */
   requestsIn(asset: string): readonly OrderRequest[];
   /** Those of the positions that count towards the equity. */
   assetsHeld(): string[];
