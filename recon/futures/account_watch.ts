@@ -132,7 +132,9 @@ export class FuturesAccountWatch implements AccountWatch {
   async #audit(): Promise<void> {
     const { clock, exchange, intake, journal: { book } } = this.parts;
     const [after, began] = [this.#lookedAt, this.parts.journal.now()];
-    const [traded] = await Promise.all([this.#income.read(), this.#readSettings()]);
+    // A reading that is under way may be from before a change that the owner was free to make.
+    const settings = Promise.allSettled([this.#readingSettings]).then(() => this.#readSettings());
+    const [traded] = await Promise.all([this.#income.read(), settings]);
     this.#lookedAt = began;
     const [moves, at] = [this.#moves, exchange.now()];
     const [account, reported] = await Promise.all([exchange.account(), this.#readPositions()]);

@@ -19,3 +19,32 @@ Deno.test("correcting one position's entry price does not hide another's change"
   await day.settle(150_000);
   assert.match(day.book.halt ?? "", /UNEXPLAINED change of -1 in the short position in BNBUSDT/);
 });
+
+/** The owner changes the leverage and resumes, while a reading from before that is on its way. */
+async function resumedBehindAReading() {
+  const day = await futuresDay("stop loss 4%");
+  await day.settle(20_000);
+  await day.run(day.owner("halt_manual"));
+  await day.settle(2_000);
+  day.simulator.inject({ on: "accountConfig", effect: "delay", ms: 4_000, acts: true });
+  await day.call("check_order", { symbol: ETH, side: "BUY", type: "MARKET", quantity: "0.1" });
+  day.core.setLeverage(ETH, 3);
+  await day.settle(300);
+  await day.run(day.owner("resume"));
+  return day;
+}
+
+Deno.test("a reading from before the owner's change does not make that a finding", async () => {
+  await using day = await resumedBehindAReading();
+  await day.settle(90_000);
+  assert.deepEqual(day.findings(), []);
+});
+
+Deno.test("nor does that reading excuse a change that comes seconds after the halt", async () => {
+  await using day = await resumedBehindAReading();
+  await day.settle(4_500);
+  day.core.conditions.stream = "silent";
+  day.core.setLeverage(ETH, 50);
+  await day.settle(90_000);
+  assert.match(day.records("finding")[0]?.explanation, /from 3x .* to 50x/);
+});
