@@ -18,6 +18,8 @@ import type { ContractOrder, Futures, FuturesFacts, ValuedContractOrder } from "
 
 const { ZERO } = Decimal;
 
+type Quoted = Pick<FuturesFacts["observed"], "rules" | "last" | "bid" | "ask">;
+
 /** Works out what an order does to the agent's position, what it is worth at worst, and how it is sent. */
 export function propose(
   plan: Plan<Futures>,
@@ -26,14 +28,7 @@ export function propose(
 ): ContractOrder | ValuedContractOrder {
   const { rules, last, feeRate } = observed;
   const { held = ZERO, coming = ZERO, sellable = ZERO, hedge, margin } = derived;
-  const price = last?.isPositive() ? highestPrice(intent, last, observed) : undefined;
-  const asked = intent.quantity ??
-    (intent.closePosition
-      ? held.plus(coming)
-      : price && rules && inLots(intent.quoteOrderQty?.dividedBy(price) ?? ZERO, rules));
-  const opensOnly = hedge && intent.positionSide === sideOpenedBy(intent.side);
-  const exit = onlyReduces(intent) ||
-    (!opensOnly && held.isPositive() && (asked ?? held).atMost(held));
+  const { price, asked, exit } = measure(intent, observed, derived);
   const side = exit ? sideClosedBy(intent.side) : sideOpenedBy(intent.side);
   const proposal: ContractOrder = {
     ...{ mandate: plan.mandate, rules: plan.rules, agent, target: intent.symbol, intent },
@@ -60,6 +55,24 @@ export function propose(
     ...intent.trailingDelta !== undefined && { trailsFrom: last },
   };
   return { ...proposal, observed: observed as ValuedContractOrder["observed"], order, sent };
+}
+
+/** An order's price at worst, its quantity, and whether it only reduces what is held. */
+export function measure(
+  intent: Intent,
+  market: Quoted,
+  { held = ZERO, coming = ZERO, hedge }: Pick<FuturesFacts["derived"], "held" | "coming" | "hedge">,
+): { price?: Decimal; asked?: Decimal; exit: boolean } {
+  const { rules, last } = market;
+  const price = last?.isPositive() ? highestPrice(intent, last, market) : undefined;
+  const asked = intent.quantity ??
+    (intent.closePosition
+      ? held.plus(coming)
+      : price && rules && inLots(intent.quoteOrderQty?.dividedBy(price) ?? ZERO, rules));
+  const opensOnly = hedge && intent.positionSide === sideOpenedBy(intent.side);
+  const exit = onlyReduces(intent) ||
+    (!opensOnly && held.isPositive() && (asked ?? held).atMost(held));
+  return { price, asked, exit };
 }
 
 /** What an entry of that value takes of the wallet, with its fee. */
@@ -161,7 +174,7 @@ function marketPrice(
 function highestPrice(
   intent: Intent,
   mark: Decimal,
-  { bid, ask }: FuturesFacts["observed"],
+  { bid, ask }: Quoted,
 ): Decimal {
   const { side, price, stopPrice } = intent;
   if (stopPrice !== undefined) return [stopPrice, price ?? mark].reduce(Decimal.max, mark);

@@ -1,6 +1,6 @@
-import { Decimal, type KeyRights } from "../../exchange/mod.ts";
+import { Decimal, type Intent, type KeyRights } from "../../exchange/mod.ts";
 import type { FuturesExchange } from "../../exchange/ports/futures/futures_exchange.ts";
-import { within } from "../../exchange/ports/within.ts";
+import { sideClosedBy } from "../../exchange/values/contract.ts";
 import { isBondeds, type OrderRequest } from "../../recon/book/trading/order_request.ts";
 import { FUTURES } from "../../recon/futures/assumptions.ts";
 import { earlierFills } from "../../recon/futures/earlier_fills.ts";
@@ -14,10 +14,11 @@ import { WrongAccount } from "../requests/connection.ts";
 import { isLive } from "../trading/cancels.ts";
 import type { Moment } from "../trading/portfolio.ts";
 import { type OrderExtras, type SessionOptions, TradingSession } from "../trading/session.ts";
+import { measure } from "./propose.ts";
 import type { FuturesObserved } from "./types.ts";
 import { ACCOUNT_MODE, MULTI_ASSETS, PORTFOLIO_MARGIN } from "./unsupported.ts";
 
-const SETTINGS_WAIT_MS = 1_500;
+const SETTINGS_UNREAD = "the leverage and the margin mode could not be read just now";
 
 export interface FuturesOptions extends SessionOptions {
   readonly exchange: FuturesExchange;
@@ -46,12 +47,14 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
 
   override observe(symbol: string): FuturesObserved {
     const observed = super.observe(symbol);
+    const { isFresh } = this.reconciler.accountWatch.settings;
     return {
       ...observed,
       // The exchange's filters go by the mark price.
       average: observed.last,
       fundingRate: observed.last && this.exchange.nextFunding(symbol)?.rate,
-      doubt: this.doubt,
+      // An idle server has no fresh reading either, so the lack of one is no outage.
+      doubt: this.doubt ?? (isFresh ? undefined : SETTINGS_UNREAD),
     };
   }
 
@@ -67,14 +70,19 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
     return this.onPortfolioMargin ? "the account is on portfolio margin" : this.reconciler.doubt;
   }
 
-  override readFor(symbol: string): Promise<unknown> | undefined {
+  override readFor(symbol: string, intent?: Intent): Promise<unknown> | undefined {
     const allowed = this.journal.book.trading.pairs.has(symbol) && this.connected;
     const reads = [
       super.readFor(symbol),
       allowed ? this.reconciler.readBrackets(symbol) : undefined,
-      allowed && !this.journal.book.trading.holds(symbol) ? this.#checkSettings() : undefined,
     ];
-    return reads.some(Boolean) ? Promise.all(reads) : undefined;
+    const checkSettings = (): Promise<void> | undefined =>
+      allowed && intent && !this.#isExit(intent)
+        ? this.reconciler.accountWatch.checkSettings()
+        : undefined;
+    if (!reads.some(Boolean)) return checkSettings();
+    // The other reads may outlast a reading of the settings.
+    return Promise.all([...reads, checkSettings()]).then(checkSettings);
   }
 
   aboutOrder(request: OrderRequest): OrderExtras {
@@ -91,11 +99,13 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
     return { notes: notes.filter((note) => note !== false), fields };
   }
 
-  /** The stream cannot be proved, and tells of no change of mode. So a new position waits for a look. */
-  #checkSettings(): Promise<void> | undefined {
-    const reading = this.reconciler.accountWatch.checkSettings()?.catch(this.options.onTrouble);
-    return reading &&
-      within(this.clock, SETTINGS_WAIT_MS, this.stopping, () => reading).catch(() => {});
+  /** A symbol is one agent's at a time, so it does not matter who asks. */
+  #isExit(intent: Intent): boolean {
+    const { market, journal: { book: { ledgers: { futures } } } } = this;
+    const { symbol } = intent;
+    const held = futures.positionsIn(symbol).find(({ side }) => side === sideClosedBy(intent.side));
+    const own = { held: held?.quantity, hedge: futures.hedge || undefined };
+    return measure(intent, { rules: market.rules(symbol), ...market.quote(symbol) }, own).exit;
   }
 
   /** With positions open it starts all the same, and denies entries: the way out must stay open. */

@@ -21,7 +21,8 @@ export async function setLeverage(
   const { session, session: { journal } } = gateway;
   const { agent, symbol, leverage } = asked;
   await session.warmed();
-  await session.readFor(symbol);
+  // A change from outside must be found before this one writes over it.
+  await Promise.all([session.readFor(symbol), session.reconciler.accountWatch.checkSettings()]);
   const reply = Promise.withResolvers<LeverageReply>();
   await gateway.configureInTurn(symbol, async () => {
     const { mandate, hash: mandateHash } = journal.book.authority.adopted ?? {};

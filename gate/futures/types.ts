@@ -14,7 +14,7 @@ import type { FuturesPortfolio } from "./portfolio.ts";
 export const futuresObservedSchema = observedSchema.extend({
   /** The share of its value that a long pays at the next funding. */
   fundingRate: decimal.optional(),
-  /** Why the book's positions may not be the exchange's. */
+  /** Why the book's positions or settings may not be the exchange's. */
   doubt: z.string().optional(),
 });
 

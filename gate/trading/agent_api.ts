@@ -128,7 +128,7 @@ export abstract class TradingApi<Own extends TradingGateway = TradingGateway> {
       throw new RequestError("too-many", "check_order is rate-limited. Wait a second or two.");
     }
     await this.gateway.session.warmed();
-    await this.gateway.session.readFor(intent.symbol);
+    await this.gateway.session.readFor(intent.symbol, intent);
     expireAndListApprovals(this.gateway.session.journal);
     const { verdict, explanation } = this.gateway.judge({ agent, intent });
     const tally = this.checks.getOrInsert(agent, { asked: 0, refused: 0 });

@@ -127,8 +127,8 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
     return gateFor(this.venue, mandate, rules);
   }
 
-  protected override readFor({ symbol }: Intent): Promise<unknown> | undefined {
-    return this.session.readFor(symbol);
+  protected override readFor(intent: Intent): Promise<unknown> | undefined {
+    return this.session.readFor(intent.symbol, intent);
   }
 
   protected observe({ symbol }: Intent): Observed {

@@ -1,4 +1,4 @@
-import { Decimal, type Exchange, type KeyRights } from "../../exchange/mod.ts";
+import { Decimal, type Exchange, type Intent, type KeyRights } from "../../exchange/mod.ts";
 
 import type { Terms } from "../../exchange/values/order.ts";
 import type { OrderRequest } from "../../recon/book/trading/order_request.ts";
@@ -49,7 +49,7 @@ export abstract class TradingSession<Options extends SessionOptions = SessionOpt
   abstract aboutOrder(request: OrderRequest): OrderExtras;
 
   /** Reads what a verdict on that symbol would lack. Gives nothing when there is no need to wait. */
-  readFor(symbol: string): Promise<unknown> | undefined {
+  readFor(symbol: string, _intent?: Intent): Promise<unknown> | undefined {
     return this.marketWatch.readFor(symbol);
   }
 

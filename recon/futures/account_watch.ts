@@ -19,12 +19,12 @@ import { type Difference, differences, nameOf } from "./differences.ts";
 import { IncomeReader } from "./income.ts";
 import type { FuturesParts } from "./parts.ts";
 import { auditSettings, reportChange } from "./settings_audit.ts";
+import { SettingsReadings } from "./settings_readings.ts";
 import { positionsEntry } from "./stocktake.ts";
 
 const REST = { firstMs: 1_000, longestMs: 15_000 };
 /** Positions are read after a fill, for their liquidation prices, but no more often than this. */
-const POSITIONS_REST_MS = 2_000;
-const SETTINGS_LIFE_MS = 1_000;
+const POSITIONS_REST_MS = 10_000;
 const MOVES_MONEY: ReadonlySet<LogRecord["type"]> = new Set(["fill", "income", "transfer"]);
 
 /** A difference was first seen at `since`, and so arose `after` the look before that one. */
@@ -42,6 +42,7 @@ export class FuturesAccountWatch implements AccountWatch {
   account: Account | undefined;
   /** The exchange's positions, if no money has moved since they were read. */
   reported: readonly ReportedPosition[] = [];
+  readonly settings: SettingsReadings;
   readonly #income: IncomeReader;
   readonly #audits: Routine;
   readonly #positions: Routine;
@@ -51,8 +52,6 @@ export class FuturesAccountWatch implements AccountWatch {
   /** The first audit is a poll's. Before that, neither the account nor its symbols are known. */
   #begun = false;
   #unconfirmed: readonly string[] = [];
-  #readingSettings: Promise<void> | undefined;
-  #settingsAt = -Infinity;
   #moves = 0;
   #restMs: number | undefined;
   #positionsAt = -Infinity;
@@ -62,6 +61,7 @@ export class FuturesAccountWatch implements AccountWatch {
     const once = (work: () => Promise<void>): Routine =>
       new Routine(parts.clock, () => work().then(() => Infinity), retrying(parts));
     this.#lookedAt = parts.journal.now();
+    this.settings = new SettingsReadings(parts, (withModes) => this.#auditSettings(withModes));
     this.#income = new IncomeReader(parts);
     this.#audits = once(() => this.audit());
     this.#positions = once(() => this.#readPositions().then(() => {}));
@@ -102,23 +102,17 @@ export class FuturesAccountWatch implements AccountWatch {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([this.#audits.stop(), this.#positions.stop()]);
+    await Promise.all([this.#audits.stop(), this.#positions.stop(), this.settings.stop()]);
   }
 
-  /** Gives nothing if the leverage and the modes were asked for just now, and are in. */
+  /** Gives nothing if an entry need not wait for a reading of the leverage and the modes. */
   checkSettings(): Promise<void> | undefined {
-    const isFresh = Math.abs(this.parts.clock.now() - this.#settingsAt) < SETTINGS_LIFE_MS;
-    return isFresh || !this.#begun ? this.#readingSettings : this.#readSettings();
+    return this.#begun ? this.settings.forEntry() : undefined;
   }
 
-  /** One at a time, or an older reading could undo a newer. */
-  #readSettings(): Promise<void> {
-    if (this.#readingSettings) return this.#readingSettings;
-    this.#settingsAt = this.parts.clock.now();
-    return this.#readingSettings = auditSettings(this.parts, this.#lookedAt).then((unconfirmed) => {
-      this.#unconfirmed = unconfirmed;
-      if (unconfirmed.length > 0) this.#audits.nudge(this.#restMs ?? REST.firstMs);
-    }).finally(() => this.#readingSettings = undefined);
+  async #auditSettings(withModes: boolean): Promise<void> {
+    this.#unconfirmed = await auditSettings(this.parts, this.#lookedAt, withModes);
+    if (this.#unconfirmed.length > 0) this.#audits.nudge(this.#restMs ?? REST.firstMs);
   }
 
   async #readPositions(): Promise<ReportedPosition[]> {
@@ -132,9 +126,7 @@ export class FuturesAccountWatch implements AccountWatch {
   async #audit(): Promise<void> {
     const { clock, exchange, intake, journal: { book } } = this.parts;
     const [after, began] = [this.#lookedAt, this.parts.journal.now()];
-    // A reading that is under way may be from before a change that the owner was free to make.
-    const settings = Promise.allSettled([this.#readingSettings]).then(() => this.#readSettings());
-    const [traded] = await Promise.all([this.#income.read(), settings]);
+    const [traded] = await Promise.all([this.#income.read(), this.settings.forAudit()]);
     this.#lookedAt = began;
     const [moves, at] = [this.#moves, exchange.now()];
     const [account, reported] = await Promise.all([exchange.account(), this.#readPositions()]);

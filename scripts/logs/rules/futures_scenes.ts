@@ -252,7 +252,7 @@ const forced: FuturesStep[] = [
   async (scene) => {
     const { core } = scene.venue;
     core.place({ ...BYPASS, symbol: ETH, quantity: "0.05", clientOrderId: "autoclose-1" });
-    await scene.until("a doubt", () => observed(scene, ETH).doubt);
+    await scene.until("a doubt", () => observed(scene, ETH).doubt?.includes("looked into"));
   },
   order("deny positionsKnown", "BUY 0.1 ETHUSDT"),
   (scene) => scene.until("the burn", () => scene.stage.session.journal.book.burn),
