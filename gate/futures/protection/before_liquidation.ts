@@ -27,7 +27,7 @@ export function beforeLiquidation(
 
 /**
  * The furthest that an entry's stop may lie. If only a little of it fills, that shares the
- * liquidation price of what is held, also after a stop has closed the rest.
+ * liquidation price of what came before it, also after a stop has closed the rest.
  */
 export function beforeLiquidationOf(
   entry: OrderRequest,
@@ -35,48 +35,58 @@ export function beforeLiquidationOf(
   holding: Holding,
   rule: StopRule,
 ): Decimal[] {
-  const held = holding.ledger.rules.guardsAllowForPartFills ? beforeLiquidation(holding) : [];
+  const { guardsAllowForPartFills, guardsAllowForEntriesAhead } = holding.ledger.rules;
+  const ahead = aheadOf(entry, at, holding, rule);
+  const earlier = [
+    ...guardsAllowForPartFills ? beforeLiquidation(holding) : [],
+    ...guardsAllowForEntriesAhead && ahead.length > 0
+      ? beforeLiquidation(holding, joined(ahead, holding))
+      : [],
+  ];
   return [
-    ...beforeLiquidation(holding, joinedBy(entry, at, holding, rule)),
-    ...held.filter((level) => signed(at.minus(level), holding.side).isPositive()),
+    ...beforeLiquidation(holding, joined([filled(entry, at, holding), ...ahead], holding)),
+    ...earlier.filter((level) => signed(at.minus(level), holding.side).isPositive()),
   ];
 }
 
 /**
- * The position once that entry has filled at that price, with all that would still be in it: what is
- * held and the entries ahead of it, unless their stops come first.
+ * All that would be in the position when that entry fills at that price: what is held and the
+ * entries ahead of it, unless their stops come first.
  */
-function joinedBy(
+function aheadOf(
   entry: OrderRequest,
   at: Decimal,
   holding: Holding,
   rule: StopRule,
-): NetPosition {
-  const { ledger, asset: symbol, side } = holding;
+): NetPosition[] {
+  const { ledger, asset, side } = holding;
   const isAhead = (price: Decimal): boolean => signed(price.minus(at), side).isPositive();
-  const filled = (one: OrderRequest, price: Decimal): NetPosition => {
-    const [quantity, setting] = [leftOf([one]), one.order.margin];
-    const cost = quantity.times(price);
-    const margin = setting?.mode === "isolated"
-      ? cost.dividedBy(Decimal.of(setting.leverage))
-      : Decimal.ZERO;
-    return { symbol, side, quantity, cost, margin };
-  };
-  const held = ledger.net.of(symbol, side);
-  const parts = [
-    filled(entry, at),
+  const held = ledger.net.of(asset, side);
+  return [
     ...held && !isAhead(stopLevel(rule, at)) ? [held] : [],
     ...holding.entries.filter((one) => one !== entry).flatMap((one) => {
       const { price } = one.order.intent;
       return price && isAhead(price) && !isAhead(levelFrom(price, rule))
-        ? [filled(one, price)]
+        ? [filled(one, price, holding)]
         : [];
     }),
   ];
+}
+
+function filled(entry: OrderRequest, price: Decimal, { asset, side }: Holding): NetPosition {
+  const [quantity, setting] = [leftOf([entry]), entry.order.margin];
+  const cost = quantity.times(price);
+  const margin = setting?.mode === "isolated"
+    ? cost.dividedBy(Decimal.of(setting.leverage))
+    : Decimal.ZERO;
+  return { symbol: asset, side, quantity, cost, margin };
+}
+
+function joined(parts: readonly NetPosition[], { asset, side }: Holding): NetPosition {
   const total = (key: "quantity" | "cost" | "margin"): Decimal =>
     Decimal.sum(parts.map((part) => part[key]));
   return {
-    symbol,
+    symbol: asset,
     side,
     quantity: total("quantity"),
     cost: total("cost"),

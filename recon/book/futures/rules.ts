@@ -7,8 +7,15 @@ const VERSION_1: TradingRules = Object.freeze({
   unpricedIsUnknown: true,
 });
 
+const VERSION_2: TradingRules = Object.freeze({
+  ...VERSION_1,
+  version: 2,
+  guardsAllowForPartFills: true,
+});
+
 /** Oldest first. A released version never changes: its corpus is frozen in tests/fixtures. */
 export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
   VERSION_1,
-  Object.freeze({ ...VERSION_1, version: 2, guardsAllowForPartFills: true }),
+  VERSION_2,
+  Object.freeze({ ...VERSION_2, version: 3, guardsAllowForEntriesAhead: true }),
 ];

@@ -67,6 +67,8 @@ export interface TradingRules extends Rules {
   readonly jumpedStopIsNone?: true;
   /** The stop of a resting entry into a contract also allows for that entry filling only in part. */
   readonly guardsAllowForPartFills?: true;
+  /** So little of it may fill that it shares the liquidation price of the entries ahead of it. */
+  readonly guardsAllowForEntriesAhead?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

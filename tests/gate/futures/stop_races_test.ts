@@ -173,3 +173,15 @@ Deno.test("a short's stop is given time to fire, whatever stop-limit rests beyon
   await day.settle(1_900);
   assert.deepEqual(day.records("own_order").map(({ purpose }) => purpose), ["stop"]);
 });
+
+Deno.test("an entry that fills in part behind another resting one is stopped before a liquidation", async () => {
+  await using day = await futuresDay("max leverage 28x; stop loss 3%");
+  await day.buy("1", limitAt(1990));
+  await day.buy("1", limitAt(1950));
+  await day.settle();
+  await day.run(day.stop());
+  day.slide(2000, 1951);
+  day.core.fill(day.core.openOrders()[0], "0.05");
+  for (let mark = 1950; mark > 1900; mark--) day.core.setPrices(ETH, { mark: `${mark}` });
+  assert.deepEqual([day.held(), forced(day)], ["0", 0]);
+});
