@@ -6,6 +6,7 @@ import { MULTI_ASSETS, positionsKnown } from "./clauses/account.ts";
 import { FuturesPortfolio } from "./portfolio.ts";
 import { holdersIn } from "./protection/holding.ts";
 import { FuturesKeeper } from "./protection/keeper.ts";
+import { isOverdue } from "./protection/unbooked.ts";
 import { FuturesSender } from "./sender.ts";
 import { type FuturesOptions, FuturesSession } from "./session.ts";
 import { takeBack } from "./take_back.ts";
@@ -25,7 +26,9 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
         holders: () => holdersIn(session.journal.book.ledgers.futures),
         keeperOf: (holder, onDone) => new FuturesKeeper(session, sender, holder, onDone),
         guardsEntries: true,
-        hasUnbookedEntry: () => session.intake.doubts.some(({ holdsAnEntry }) => holdsAnEntry),
+        hasUnbookedEntry: () =>
+          session.journal.book.orders.requests()
+            .some((request) => !request.order.exit && isOverdue(request, session.journal.now())),
       }),
     });
     const { session, session: { journal, stamper } } = this;

@@ -1,8 +1,15 @@
-import { type Decimal, type Fill, isFinal, type ObservedOrder } from "../../exchange/mod.ts";
+import { Decimal, type Fill, isFinal, type ObservedOrder } from "../../exchange/mod.ts";
 import type { Force } from "../../exchange/ports/futures/futures_exchange.ts";
 import { onlyReduces } from "../../exchange/values/contract.ts";
 import { describeTerms, isTriggered } from "../../exchange/values/order.ts";
-import { isUnsettled, type Leg, legFor, type TrackedOrder } from "../book/trading/order_request.ts";
+import {
+  boundOrders,
+  isUnsettled,
+  lacksFills,
+  type Leg,
+  legFor,
+  type TrackedOrder,
+} from "../book/trading/order_request.ts";
 import { orderKey } from "../book/trading/orders.ts";
 import { createdAt, placedAs } from "../trading/classify.ts";
 import { type IntakeParts, OrderIntake, type Source } from "../trading/intake.ts";
@@ -27,6 +34,8 @@ export interface Doubt {
 export class FuturesIntake extends OrderIntake {
   readonly #doubts = new Map<string, Doubt>();
   readonly #waitingSince = new WeakMap<object, number>();
+  /** By trade id: the fills of an entry that have been heard, and could not be booked at once. */
+  readonly #heldBack = new WeakMap<TrackedOrder, Map<string, Fill>>();
   /** The order that is being judged for want of proof. */
   #unproven: string | undefined;
   /** Hears that an order has been set aside. */
@@ -101,13 +110,22 @@ export class FuturesIntake extends OrderIntake {
       this.doubts.find(({ first, holdsAnEntry }) =>
         (enters || holdsAnEntry) && first.terms.symbol === symbol && createdAt(first) <= at
       );
+    // It is fetched again with those of the gap.
+    const followsGap = enters && source === "stream" && this.isBehind();
+    if (enters && (doubt || followsGap)) this.#holdBack(order, fill, source);
     if (doubt !== undefined) {
       if (enters) doubt.holdsAnEntry = true;
       return void doubt.heard.push(() => this.fill(fill, source, pricesThen));
     }
-    // It is fetched again with those of the gap.
-    if (enters && source === "stream" && this.isBehind()) return;
-    if (!this.#comesTooEarly(fill)) super.fill(fill, source, pricesThen);
+    if (!followsGap && !this.#comesTooEarly(fill)) super.fill(fill, source, pricesThen);
+  }
+
+  /** The average price of an entry's fills that have been held back, if any have. */
+  heardPrice(order: TrackedOrder): Decimal | undefined {
+    const fills = [...this.#heldBack.get(order)?.values() ?? []];
+    const total = (key: "quantity" | "quoteQuantity"): Decimal =>
+      Decimal.sum(fills.map((fill) => fill[key]));
+    return fills.length === 0 ? undefined : total("quoteQuantity").dividedBy(total("quantity"));
   }
 
   /** The stops that may have become this order: by id where the exchange has shown them. */
@@ -144,6 +162,12 @@ export class FuturesIntake extends OrderIntake {
     this.#unproven = undefined;
   }
 
+  #holdBack(order: TrackedOrder, fill: Fill, source: Source): void {
+    this.#heldBack.getOrInsert(order, new Map()).set(fill.tradeId, fill);
+    // A mark price from before it could seem to be past its stop.
+    if (source !== "history") this.parts.market.noteTrade(fill.symbol, fill.price, fill.at);
+  }
+
   #release({ first, heard }: Doubt): void {
     if (!this.#doubts.delete(orderKey(first.terms.symbol, first.orderId))) return;
     for (const takeIn of heard) takeIn();
@@ -156,7 +180,11 @@ export class FuturesIntake extends OrderIntake {
     if (order === undefined || !(onlyReduces(order.terms) || order.origin === "forced")) {
       return false;
     }
-    if (futures.net.split(order.terms, quantity).closes.equals(quantity)) return false;
+    const guarded = orders.request(orders.requestFor({ symbol, orderId })?.guards ?? -1);
+    const overtakes = guarded && boundOrders(guarded).some(lacksFills);
+    if (!overtakes && futures.net.split(order.terms, quantity).closes.equals(quantity)) {
+      return false;
+    }
     const entries = [...orders.unclosed(), ...orders.requests().flatMap(({ legs }) => legs)]
       .filter(({ terms }) => terms.symbol === symbol && terms.side !== order.terms.side);
     const since = this.#waitingSince.getOrInsert(order, journal.now());

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { logText, replayed } from "./audited_log.ts";
 import { inProcess, type RigOptions } from "./in_process.ts";
 import { futuresMandate } from "./venues/futures.ts";
 
@@ -45,6 +46,11 @@ export async function futuresDay(lines = "", simulator = {}, options: RigOptions
     /** The loss that the first limit with that id shows. */
     used: (id: string) => rig.gateway.gauges().find(({ clause }) => clause.id === id)?.used,
     findings: () => rig.records("finding").map(({ outcome }) => outcome),
+    /** Stops the server, and finds no problem in a replay of its log. */
+    async replays() {
+      await rig.run(rig.stop());
+      assert.deepEqual((await replayed(logText(rig.disk))).problems, []);
+    },
     /** Nothing is amiss but what is named, and the book's wallet is the exchange's. */
     async endsWell(...expected: string[]) {
       await settle(150_000);

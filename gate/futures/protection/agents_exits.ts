@@ -4,7 +4,7 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { isImmediate, isTriggered } from "../../../exchange/values/order.ts";
 import { bookedOf, type OrderRequest } from "../../../recon/book/trading/order_request.ts";
 import type { MarketFacts } from "../../trading/protection/market_facts.ts";
-import { placing, type ProtectionStep } from "../../trading/protection/steps.ts";
+import { type PlaceStep, placing, type ProtectionStep } from "../../trading/protection/steps.ts";
 import { exitOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 import { entriesToGuard, isPast } from "./own_stops.ts";
@@ -18,7 +18,7 @@ export function agentsExit(holding: Holding, market: MarketFacts): ProtectionSte
     const { intent, intent: { stopLoss }, gets } = entry.order;
     if (!stopLoss || entry.guarded || isImmediate(intent) || isTriggered(intent)) continue;
     if (!isPast(stopLoss, holding, market.last)) {
-      return stopOf(entry, stopLoss, gets.amount, holding, market);
+      return agentsStop(entry, stopLoss, gets.amount, holding, market);
     }
   }
   const [owed] = holding.owed;
@@ -28,7 +28,7 @@ export function agentsExit(holding: Holding, market: MarketFacts): ProtectionSte
   const bought = bookedOf(owed);
   const quantity = Decimal.min(bought, holding.quantity);
   if (quantity.isPositive() && stopLoss && !owed.guarded) {
-    return stopOf(owed, stopLoss, quantity, holding, market);
+    return agentsStop(owed, stopLoss, quantity, holding, market);
   }
   if (!quantity.isPositive() || !takeProfit || owed.exited) {
     return { cancel: owed, reason: "It has all the exits that it can have." };
@@ -63,13 +63,13 @@ function again(owed: OrderRequest, holding: Holding, market: MarketFacts): Prote
 }
 
 /** Past its level the stop would have fired, so it is sent at the market. */
-function stopOf(
+export function agentsStop(
   entry: OrderRequest,
   price: Decimal,
   quantity: Decimal,
   holding: Holding,
   market: MarketFacts,
-): ProtectionStep {
+): PlaceStep {
   const kind = isPast(price, holding, market.last)
     ? { type: "MARKET" } as const
     : stopKind({ price });

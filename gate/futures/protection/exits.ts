@@ -46,6 +46,11 @@ export function leftOf(requests: readonly OrderRequest[]): Decimal {
   }));
 }
 
+/** The exits that are closing what that entry has opened: its sales, and its stops that have fired. */
+export function salesOf({ seq }: OrderRequest, { exits }: Holding): OrderRequest[] {
+  return exits.filter(({ guards, legs }) => guards === seq && legs.at(-1)?.terms.type === "MARKET");
+}
+
 /** It is at the exchange for certain, has not fired, and so can be cancelled. */
 export function isResting({ state, legs }: OrderRequest): boolean {
   const { bound } = legs.at(-1) ?? {};

@@ -3,21 +3,28 @@ import { type OrderRequest, yields } from "../../../recon/book/trading/order_req
 import { Keeper } from "../../trading/protection/keeper.ts";
 import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import type { Outlook, ProtectionStep } from "../../trading/protection/steps.ts";
+import { isUnbooked, NOT_BOOKED } from "../../trading/protection/unbooked.ts";
 import { TradingSession } from "../../trading/session.ts";
+import type { FuturesSession } from "../session.ts";
+import { entryPrices } from "./entry_prices.ts";
 import { isResting, leftOf } from "./exits.ts";
 import { type Holder, type Holding, holdingOf } from "./holding.ts";
 import { isPastStop, nextStep } from "./next_step.ts";
-import { entriesToGuard, guardsOf } from "./own_stops.ts";
+import { entriesToGuard, entryStop, guardsOf } from "./own_stops.ts";
+import { isOverdue, reportedQuantity } from "./unbooked.ts";
 
 export class FuturesKeeper extends Keeper<Holding> {
+  declare protected readonly session: FuturesSession;
+
   protected see(): { holding: Holding; outlook: Outlook } {
     const { journal } = this.session;
     const holding = holdingOf(journal.book.ledgers.futures, this.holder as Holder);
-    const market = marketOf(this.session, holding.asset);
-    return {
-      holding,
-      outlook: { now: journal.now(), markets: market ? { [holding.asset]: market } : {} },
-    };
+    const { asset, entries } = holding;
+    const [now, market] = [journal.now(), marketOf(this.session, asset)];
+    if (market === undefined) return { holding, outlook: { now, markets: {} } };
+    const late = entries.some((entry) => isOverdue(entry, now)) &&
+      { enteredAt: entryPrices(this.session, entries, market.last) };
+    return { holding, outlook: { now, markets: { [asset]: { ...market, ...late } } } };
   }
 
   protected exitsOf({ exits }: Holding): readonly OrderRequest[] {
@@ -41,18 +48,23 @@ export class FuturesKeeper extends Keeper<Holding> {
   protected whyExposed(holding: Holding, outlook: Outlook): string | undefined {
     const { asset, quantity, rule, closing, ledger: { protection } } = holding;
     const market = outlook.markets[asset];
-    const selling = quantity.isPositive() &&
+    const isOpen = reportedQuantity(holding).isPositive();
+    const selling = (quantity.isPositive() || isOpen) &&
       (closing !== undefined || this.isPastStop(holding, outlook));
     const refusal = holding.owed.find(({ order }) => order.exit && order.intent.stopPrice)?.ending
       ?.message;
     if (!selling && refusal) return `The agent's own stop is not in place: ${refusal}`;
-    if (!selling && (!rule || protection.isLeftToOwner(holding) || !lacksStop(holding))) {
-      return undefined;
-    }
+    const isBare = (entry: OrderRequest): boolean =>
+      isOpen && isOverdue(entry, outlook.now) &&
+      (!market || entryStop(entry, holding, market) !== undefined);
+    const lacks = rule && (lacksStop(holding) || holding.entries.some(isBare));
+    if (!selling && (!lacks || protection.isLeftToOwner(holding))) return undefined;
     const why = protection.isLeftToOwner(holding)
       ? protection.whyLeftToOwner(asset)
       : market === undefined
       ? `the exchange is not trading ${asset}`
+      : selling && holding.exits.some(isUnbooked)
+      ? NOT_BOOKED
       : this.faultOf(selling ? "sale" : "stop") ??
         (market.stale ? "there is no fresh price" : this.whyWaiting);
     return `${selling ? "It has not been closed" : "It has no stop"}: ${why}`;

@@ -4,11 +4,8 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { sideClosedBy } from "../../../exchange/values/contract.ts";
 import { isTriggered } from "../../../exchange/values/order.ts";
 import {
-  boundOrders,
   isUnsettled,
-  lacksFills,
   type OrderRequest,
-  type TrackedOrder,
   yields,
 } from "../../../recon/book/trading/order_request.ts";
 import { largestPiece, type MarketFacts } from "../../trading/protection/market_facts.ts";
@@ -19,6 +16,7 @@ import {
   placing,
   type ProtectionStep,
 } from "../../trading/protection/steps.ts";
+import { isUnbooked } from "../../trading/protection/unbooked.ts";
 import { agentsExit } from "./agents_exits.ts";
 import { exitOf, isResting, leftOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";
@@ -31,30 +29,22 @@ import {
   soundGuardsOf,
   wantedStop,
 } from "./own_stops.ts";
+import { isOverdue, protectUnbooked, reportedQuantity } from "./unbooked.ts";
 
 /** A flip that takes longer than this no longer keeps a position from its stop. */
 const FLIP_WAIT_MS = 1_000;
-const FILLS_DUE_MS = 250;
 
 /** A new stop is always placed before the old one is cancelled. Absent when all is as it should be. */
 export function nextStep(holding: Holding, outlook: Outlook): ProtectionStep | undefined {
   const { entries, exits, owed } = holding;
   const market = outlook.markets[holding.asset];
-  // Until the book has an order's fills, it does not know what is left.
-  if ([...entries, ...exits, ...owed].some((one) => boundOrders(one).some(lacksFills))) {
-    return market && guardUnbooked(holding, outlook.now, market);
+  if ([...entries, ...exits, ...owed].some(isUnbooked)) {
+    return market && whileUnbooked(holding, outlook, market);
   }
   if (isBeingFlipped(holding, outlook.now)) return undefined;
-  const sale = market && nextSale(holding, outlook, market);
-  if (sale !== undefined) return sale;
-  const priced = market?.stale ? undefined : market;
-  // A fill far from the mark leaves no price until the next, and that is when a stop matters most.
-  const stop = market && positionStop(holding, market);
-  if (stop !== undefined) return stop;
-  const placement = priced &&
-    (guard(holding, outlook, priced) ??
-      (outlook.deferred || isIdle(holding) ? undefined : agentsExit(holding, priced)));
-  return placement ?? needless(holding, priced);
+  const step = market &&
+    (nextSale(holding, outlook, market) ?? nextPlacement(holding, outlook, market));
+  return step ?? needless(holding, market?.stale ? undefined : market);
 }
 
 export function isPastStop(holding: Holding, market: MarketFacts): boolean {
@@ -106,6 +96,18 @@ function nextSale(
   return placing("sale", reason, exitOf(holding, { type: "MARKET" }, quantity, market), []);
 }
 
+function nextPlacement(
+  holding: Holding,
+  outlook: Outlook,
+  market: MarketFacts,
+): ProtectionStep | undefined {
+  // A fill far from the mark leaves no price until the next, and that is when a stop matters most.
+  const stop = positionStop(holding, market);
+  if (stop !== undefined || market.stale) return stop;
+  return guard(holding, outlook, market) ??
+    (outlook.deferred || isIdle(holding) ? undefined : agentsExit(holding, market));
+}
+
 /** An entry that can have no stop is taken back. */
 function guard(
   holding: Holding,
@@ -122,13 +124,27 @@ function guard(
   }
 }
 
-/** An entry's fills wait behind a liquidation that is not proved yet, and its position must not. */
-function guardUnbooked(holding: Holding, now: number, market: MarketFacts): PlaceStep | undefined {
-  const isOverdue = (order: TrackedOrder): boolean =>
-    lacksFills(order) && now - order.updatedAt >= FILLS_DUE_MS;
-  return holding.entries.filter((entry) => boundOrders(entry).some(isOverdue))
-    .map((entry) => entryStop(entry, holding, market))
-    .find((step): step is PlaceStep => step !== undefined && !("past" in step));
+/** The book does not know what is left, so no exit is cancelled for being needless. */
+function whileUnbooked(
+  holding: Holding,
+  outlook: Outlook,
+  market: MarketFacts,
+): ProtectionStep | undefined {
+  const { entries, exits, closing, ledger, asset, side } = holding;
+  const isLate = (request: OrderRequest): boolean => isOverdue(request, outlook.now);
+  if (!ledger.rules.protectsUnbookedFills) {
+    return entries.filter(isLate).map((entry) => entryStop(entry, holding, market))
+      .find((step): step is PlaceStep => step !== undefined && !("past" in step));
+  }
+  const quantity = reportedQuantity(holding);
+  if (![...entries, ...exits].some(isLate) || !quantity.isPositive()) return undefined;
+  if (isBeingFlipped(holding, outlook.now)) return undefined;
+  // One sale too many would be of the owner's share.
+  const closes = closing !== undefined && !ledger.accounts.ownersShare(asset, side).isPositive();
+  return (closes ? nextSale({ ...holding, quantity }, outlook, market) : undefined) ??
+    entries.filter(isLate).map((entry) => protectUnbooked(entry, holding, outlook, market))
+      .find(Boolean) ??
+    (exits.some(isUnbooked) ? undefined : nextPlacement(holding, outlook, market));
 }
 
 /** An exit that has nothing left to protect would close the next position, at a level meant for this one. */

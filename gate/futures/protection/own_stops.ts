@@ -9,6 +9,7 @@ import {
   yields,
 } from "../../../recon/book/trading/order_request.ts";
 import { type RestingStop, stopAfter } from "../../../recon/book/trading/resting_stop.ts";
+import { isLive } from "../../trading/cancels.ts";
 import {
   largestPiece,
   type MarketFacts,
@@ -24,10 +25,11 @@ import {
   type StopRule,
   trailBetween,
 } from "../../trading/protection/stop_rule.ts";
+import { isUnbooked, unbookedGain } from "../../trading/protection/unbooked.ts";
 import { TRAIL_STEP } from "../clauses/filters.ts";
 import { fillPrice } from "../propose.ts";
 import { beforeLiquidation, beforeLiquidationOf, levelFrom } from "./before_liquidation.ts";
-import { exitOf, leftOf, stopKind } from "./exits.ts";
+import { exitOf, leftOf, salesOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 
 /** A stop is not moved for less than this share of its price. */
@@ -138,8 +140,19 @@ function isWithin(furthest: readonly Decimal[], stop: Decimal, { side }: Holding
   return furthest.every((one) => signed(one.minus(stop), side).atMost(one.times(DRIFT)));
 }
 
-function entryPrice({ state, order: { intent } }: OrderRequest, { last }: MarketFacts): Decimal {
-  return state === "placed" ? intent.price ?? last : fillPrice(intent, last);
+function entryPrice({ seq, state, order: { intent } }: OrderRequest, market: MarketFacts): Decimal {
+  const { last, enteredAt } = market;
+  return enteredAt?.[seq] ?? (state === "placed" ? intent.price ?? last : fillPrice(intent, last));
+}
+
+/** How much of what that entry has opened, or may yet, has no stop and is not being closed. */
+function bareOf(entry: OrderRequest, holding: Holding, market: MarketFacts): Decimal {
+  const guards = soundGuardsOf(entry, holding, market);
+  if (!holding.ledger.rules.protectsUnbookedFills || !isUnbooked(entry)) {
+    return leftOf([entry]).minus(leftOf(guards));
+  }
+  const size = isLive(entry) ? leftOf([entry]) : unbookedGain(entry);
+  return size.minus(leftOf([...new Set([...guards, ...salesOf(entry, holding)])]));
 }
 
 /** Absent when that entry has its stop. Gives nothing but the level, where the market is past that. */
@@ -149,7 +162,7 @@ export function entryStop(
   market: MarketFacts,
 ): PlaceStep | { past: Decimal } | undefined {
   const { rule } = holding;
-  const bare = leftOf([entry]).minus(leftOf(soundGuardsOf(entry, holding, market)));
+  const bare = bareOf(entry, holding, market);
   if (rule === undefined || !bare.isPositive()) return undefined;
   const at = entryPrice(entry, market);
   const levels = [levelFrom(at, rule), ...beforeLiquidationOf(entry, at, holding, rule)];

@@ -13,6 +13,8 @@ export const marketFactsSchema = z.object({
   quoteUsd: decimal,
   /** The prices are the log's last. They will do to close a position, and not to place a stop. */
   stale: z.literal(true).optional(),
+  /** By seq: what entries into a contract have traded at, while their fills are overdue. */
+  enteredAt: z.record(z.string(), decimal).optional(),
   maxAsset: z.object({ base: decimal.optional(), quote: decimal.optional() }).optional(),
 });
 

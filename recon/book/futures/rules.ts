@@ -17,5 +17,10 @@ const VERSION_2: TradingRules = Object.freeze({
 export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
   VERSION_1,
   VERSION_2,
-  Object.freeze({ ...VERSION_2, version: 3, guardsAllowForEntriesAhead: true }),
+  Object.freeze({
+    ...VERSION_2,
+    version: 3,
+    guardsAllowForEntriesAhead: true,
+    protectsUnbookedFills: true,
+  }),
 ];

@@ -69,6 +69,8 @@ export interface TradingRules extends Rules {
   readonly guardsAllowForPartFills?: true;
   /** So little of it may fill that it shares the liquidation price of the entries ahead of it. */
   readonly guardsAllowForEntriesAhead?: true;
+  /** Stops and closings of a contract go on while fills are unbooked. Before, an entry only got a stop. */
+  readonly protectsUnbookedFills?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

@@ -1,0 +1,185 @@
+// Protection while an entry has filled, and the book does not have its fills.
+import assert from "node:assert/strict";
+import { ETH, futuresDay, limitAt } from "../../support/futures_day.ts";
+
+const IOC = { timeInForce: "IOC" };
+
+/** The entry's fill is heard, and waits behind a liquidation that is not proved yet. */
+async function behindLiquidation(lines: string, more = {}, fillsAt = "2000") {
+  const day = await futuresDay(lines, {
+    quirks: { liquidationEventsSaySo: false },
+    conditions: { evidenceLagMs: 15_000 },
+  });
+  await day.buy("1");
+  await day.settle();
+  for (const stop of day.core.openAlgos()) day.core.expireAlgo(stop);
+  day.core.conditions.eventLagMs = 200;
+  day.core.setPrice(ETH, "1600");
+  day.core.setPrice(ETH, fillsAt);
+  assert.equal((await day.buy("0.5", more)).status, "PLACED");
+  return day;
+}
+
+/** From now on only replies tell of anything, and history is half a minute behind. */
+async function deaf(lines: string, beforehand?: (day) => Promise<unknown>) {
+  const day = await futuresDay(lines);
+  await beforehand?.(day);
+  await day.settle(3_000);
+  Object.assign(day.core.conditions, { stream: "silent", historyLagMs: 30_000 });
+  return day;
+}
+
+const sales = (day) =>
+  day.records("own_order").filter(({ order }) => order.intent.type === "MARKET")
+    .map(({ order }) => `${order.intent.quantity}`);
+
+Deno.test("a market entry has its stop at once, from the mark price of its decision", async () => {
+  await using day = await deaf("stop loss 5%");
+  const entry = day.buy("1");
+  const off = day.core.subscribe(({ execution }) => {
+    if (execution?.trade) day.clock.after(0, () => (off(), day.core.setPrice(ETH, "1910")));
+  });
+  await entry;
+  assert.deepEqual(day.stops(), ["SELL 1 at 1900"]);
+  await day.price(1890);
+  assert.equal(day.held(), "0");
+  await day.endsWell();
+  await day.replays();
+});
+
+Deno.test("a short's limit that fills at once has its stop from the market, not from its limit", async () => {
+  await using day = await deaf("stop loss 5%");
+  await day.sell("1", limitAt(1910, IOC));
+  await day.settle(7_000);
+  assert.deepEqual(day.stops(), ["BUY 1 at 2100"]);
+  await day.replays();
+});
+
+Deno.test("an entry that fills in part has a stop for that part", async () => {
+  await using day = await deaf("stop loss 5%");
+  day.core.setBook(ETH, { levels: ["0.4"] });
+  await day.buy("1", limitAt(2090, IOC));
+  await day.settle(7_000);
+  assert.deepEqual([day.held(), day.stops()], ["0.4", ["SELL 0.4 at 1900"]]);
+  await day.replays();
+});
+
+Deno.test("a fill that has been heard gives the stop its price", async () => {
+  await using day = await behindLiquidation("stop loss 5%", limitAt(2095, IOC), "2010");
+  await day.settle(3_000);
+  assert.ok(day.stops().includes("SELL 0.5 at 1909.5"), day.stops().join());
+  await day.price(1985);
+  assert.equal(day.held(), "0.5");
+  await day.replays();
+});
+
+Deno.test("a mark price from before the fill sells nothing", async () => {
+  await using day = await behindLiquidation("stop loss 2%", {}, "2080");
+  await day.settle(5_000);
+  assert.deepEqual([day.held(), sales(day)], ["0.5", []]);
+  await day.replays();
+});
+
+Deno.test("an entry that is past its stop before it has one is closed, once", async () => {
+  await using day = await deaf("stop loss 5%", async (day) => {
+    await day.price(1900);
+    await day.buy("1");
+    await day.price(2000);
+  });
+  day.simulator.inject({ on: "algoOrder.place", effect: "error", code: -2021, times: 2 });
+  const entry = day.buy("0.5");
+  await day.settle(100);
+  day.core.setPrice(ETH, "1890");
+  await entry;
+  await day.settle(8_000);
+  assert.deepEqual([day.held(), sales(day)], ["1", ["0.5"]]);
+  await day.replays();
+});
+
+Deno.test("a sale that is heard of before its entry's fill is not sent again", async () => {
+  await using day = await deaf("stop loss 5%", async (day) => {
+    await day.price(1900);
+    await day.buy("1");
+    await day.price(2000);
+  });
+  day.simulator.inject({ on: "algoOrder.place", effect: "error", code: -2021, times: 2 });
+  const entry = day.buy("0.5");
+  await day.settle(100);
+  day.core.conditions.stream = "live";
+  day.core.setPrice(ETH, "1890");
+  await entry;
+  await day.settle(60_000);
+  assert.deepEqual([day.held(), sales(day)], ["1", ["0.5"]]);
+  await day.replays();
+});
+
+Deno.test("the stop of what is held is put back meanwhile", async () => {
+  await using day = await deaf("stop loss 5%", (day) => day.buy("1"));
+  const [stop] = day.core.openAlgos();
+  await day.buy("0.5");
+  day.core.conditions.stream = "live";
+  day.core.expireAlgo(stop);
+  await day.settle(2_000);
+  assert.deepEqual(day.stops(), ["SELL 0.5 at 1900", "SELL 1 at 1900"]);
+  await day.replays();
+});
+
+Deno.test("the agent's own stop is placed meanwhile, and only once", async () => {
+  await using day = await behindLiquidation("max risk 5000 USD", { stopLoss: "1950" });
+  await day.settle(3_000);
+  assert.deepEqual(day.stops(), ["SELL 0.5 at 1950"]);
+  await day.endsWell("FORCED");
+  assert.deepEqual(day.stops(), ["SELL 0.5 at 1950"]);
+  await day.replays();
+});
+
+Deno.test("an entry that is past the agent's own stop is closed", async () => {
+  await using day = await deaf("max risk 5000 USD");
+  day.simulator.inject({ on: "algoOrder.place", effect: "error", code: -2021, times: 9 });
+  const entry = day.buy("1", { stopLoss: "1950" });
+  await day.settle(100);
+  day.core.setPrice(ETH, "1940");
+  await entry;
+  await day.settle(5_000);
+  assert.deepEqual([day.held(), sales(day)], ["0", ["1"]]);
+  await day.endsWell();
+  await day.replays();
+});
+
+Deno.test("a close sells at once behind a liquidation, and says why it is not done", async () => {
+  await using day = await behindLiquidation("stop loss 5%");
+  await day.settle(1_000);
+  const { done, left } = await day.run(day.owner("close_positions"));
+  assert.deepEqual([done, day.held()], [false, "0"]);
+  for (const { reason } of left) assert.match(reason, /fills are not booked yet/);
+  await day.settle(60_000);
+  assert.deepEqual([day.book.trading.protection.closings, day.stops()], [[], []]);
+  await day.replays();
+});
+
+Deno.test("a close sells what is held and what is unbooked, in one order", async () => {
+  await using day = await deaf("stop loss 5%", (day) => day.buy("1"));
+  await day.buy("0.5");
+  await day.run(day.owner("close_positions"));
+  assert.deepEqual([day.held(), sales(day)], ["0", ["1.5"]]);
+  await day.settle(90_000);
+  assert.deepEqual([sales(day), day.stops(), day.findings()], [["1.5"], [], []]);
+  await day.replays();
+});
+
+Deno.test("beside the owner's share, a close waits for the fills", async () => {
+  await using day = await deaf("stop loss 5%", async (day) => {
+    await day.buy("1");
+    await day.buy("0.5", limitAt(1990));
+    await day.run(day.owner("halt_manual"));
+    await day.settle();
+    day.core.place({ symbol: ETH, side: "BUY", type: "MARKET", quantity: "2" });
+    await day.settle(3_000);
+    await day.run(day.owner("resume"));
+  });
+  day.core.fill(day.core.openOrders()[0], "0.2");
+  await day.run(day.owner("close_positions"));
+  await day.settle(120_000);
+  assert.equal(day.held(), "2");
+  await day.replays();
+});
