@@ -120,15 +120,19 @@ export class Alerts implements AsyncDisposable {
   #see(record: LogRecord): void {
     const { seq, ts } = record;
     const memory = this.#memory;
-    const { journal } = this.options;
+    const { journal, owner } = this.options;
     const news = newsOf(record, memory.burned, journal.book);
     memory.seen = { seq, ts };
     memory.burned = news?.kind === "burn" || (memory.burned && record.type !== "rebond");
     if (news !== undefined) this.#raise(news, ts, seq);
     else if (seq % RECORDS_PER_SAVE === 0) this.#saving.nudge(SAVE_DELAY_MS);
-    for (const read of [positionNews, protectionNews]) {
-      for (const more of read(record, journal, memory)) this.#raise(more, ts, seq);
-    }
+    const mayBeGone = (asset: string): boolean =>
+      owner().server?.venue.trading?.gateway.protector.mayBeGone(asset) ?? false;
+    const ofPositions = [
+      ...positionNews(record, journal, memory),
+      ...protectionNews(record, journal, memory, mayBeGone),
+    ];
+    for (const more of ofPositions) this.#raise(more, ts, seq);
   }
 
   /** These come with the passing of time or a move in prices, and not with a record. */

@@ -1,5 +1,5 @@
 import { Decimal, isDollar, isFinal } from "../../exchange/mod.ts";
-import { onlyReduces, sideClosedBy } from "../../exchange/values/contract.ts";
+import { onlyReduces } from "../../exchange/values/contract.ts";
 import { stopRuleFor } from "../../gate/trading/protection/stop_rule.ts";
 import {
   isBondeds,
@@ -12,7 +12,7 @@ import { requestByOrderId } from "../../recon/trading/lookups.ts";
 import { describeRecord, termsInProse } from "../report/describe_record.ts";
 import type { News } from "./alert.ts";
 import type { Memory } from "./memory.ts";
-import { noteBare } from "./protection_news.ts";
+import { isIdle, noteBare } from "./protection_news.ts";
 
 const REMEMBERED_STOPS = 200;
 
@@ -82,17 +82,6 @@ function stopNews(
   told.toldFired = [...told.toldFired, request.seq].slice(-REMEMBERED_STOPS);
   const filled = isStop ? `${record.filled.format()} has` : "nothing has";
   return [news("stop_fired", "A stop fired", `${named} fired, and so far ${filled} filled.`)];
-}
-
-/** The exchange ends a stop that has nothing left to reduce, and then nothing is lost. */
-function isIdle({ agent, order: { intent } }: OrderRequest, { trading }: Book): boolean {
-  const entering = trading.commitments().some((one) =>
-    one.agent === agent && !one.exit && one.intent.symbol === intent.symbol
-  );
-  return !entering &&
-    !trading.positions().some((one) =>
-      one.agent === agent && one.asset === intent.symbol && one.side === sideClosedBy(intent.side)
-    );
 }
 
 /** What becomes of a position that has lost a stop. */

@@ -26,6 +26,8 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
         holders: () => holdersIn(session.journal.book.ledgers.futures),
         keeperOf: (holder, onDone) => new FuturesKeeper(session, sender, holder, onDone),
         guardsEntries: true,
+        mayBeGone: (asset) =>
+          session.intake.doubts.some(({ first }) => first.terms.symbol === asset),
         hasUnbookedEntry: () =>
           session.journal.book.orders.requests()
             .some((request) => !request.order.exit && isOverdue(request, session.journal.now())),

@@ -45,6 +45,7 @@ export interface ProtectedVenue {
   readonly guardsEntries?: true;
   /** Something has filled that will not be in the book soon, so catching up is not waited for. */
   hasUnbookedEntry?(): boolean;
+  mayBeGone?(asset: string): boolean;
 }
 
 /** Keeps a stop under every position that is to have one, and closes those that are to be closed. */
@@ -101,6 +102,11 @@ export class Protector {
   /** Whether more than dust of that position is left. */
   isLeft(holder: Holder): boolean {
     return this.#keeperOf(holder).isLeft;
+  }
+
+  /** Whether an order that is not in the book yet may have closed the position in that asset. */
+  mayBeGone(asset: string): boolean {
+    return this.venue.mayBeGone?.(asset) ?? false;
   }
 
   get #hasWork(): boolean {

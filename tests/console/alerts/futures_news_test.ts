@@ -4,8 +4,8 @@ import { order, ownersRig } from "../owner/futures/rig.ts";
 
 const PACE_MS = 120_000;
 
-async function shortWithAlerts(lines: string[], more = {}) {
-  const rig = await ownersRig(lines);
+async function shortWithAlerts(lines: string[], more = {}, simulator = {}) {
+  const rig = await ownersRig(lines, { simulator });
   const told: string[] = [];
   const request = ({ body }) => {
     const { title, text } = JSON.parse(body);
@@ -77,3 +77,18 @@ Deno.test("a stop that the exchange ends is told as gone, and then as back", asy
   const told = await it.after(() => core.expireAlgo(core.openAlgos()[0]));
   assert.match(told, /^A stop is gone: .* is EXPIRED.*\nA stop is in place again/);
 });
+
+for (const evidenceLagMs of [0, 15_000]) {
+  Deno.test(`no stop is told as back for a position that is liquidated, proved in ${evidenceLagMs} ms`, async () => {
+    await using it = await shortWithAlerts(["stop loss 5%"], {}, { conditions: { evidenceLagMs } });
+    const { rig } = it;
+    const told = await it.after(() =>
+      ["2700", "2000"].map((at) => rig.core.setPrice("ETHUSDT", at))
+    );
+    assert.match(told, /The exchange has closed a position/);
+    assert.doesNotMatch(told, /in place again/);
+    await rig.command("resume");
+    assert.doesNotMatch(await it.after(() => rig.send(order("SELL", "1"))), /in place again/);
+    assert.equal(rig.core.openAlgos().length, 1);
+  });
+}
