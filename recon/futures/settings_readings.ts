@@ -6,13 +6,13 @@ import { within } from "../../exchange/ports/within.ts";
 import type { FuturesParts } from "./parts.ts";
 
 /** Counted from when a reading was asked for, since the exchange may have answered at once. */
-const LIFE_MS = 2_000;
+const LIFE_MS = 1_800;
 /** Less than its life, so that it does not run out just before the verdict. */
-const USABLE_MS = 1_900;
+const USABLE_MS = 1_750;
 /** An entry that finds the reading this old has the next one asked for. */
 const AGEING_MS = 500;
 /** Entries ask no more often, whether that works or fails. The weight allows no more. */
-const REST_MS = 1_500;
+const REST_MS = 1_400;
 /** Time for the order itself to be logged and sent. */
 const ORDERS_START_MS = 20;
 const WEIGHT = { symbols: 5, modes: 5, measuredOverMs: 15_000 };

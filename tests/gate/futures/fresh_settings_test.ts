@@ -33,7 +33,7 @@ for (const fault of [SLOW, UNREADABLE]) {
     await using day = await futuresDay("stop loss 4%");
     await day.buy("0.1");
     await day.sell("0.1");
-    await day.settle(3_000);
+    await day.settle(2_000);
     raiseUnheard(day);
     day.simulator.inject({ on: "symbolConfig", times: 3, ...fault });
     const denial = { status: "DENIED", clause: "positionsKnown", retry: "later" };
@@ -78,9 +78,10 @@ Deno.test("an exit neither waits for the leverage nor asks for it, and the state
 
 Deno.test("an entry that finds the reading ageing is sent first, and the next reading after it", async () => {
   await using day = await futuresDay();
+  await day.buy("0.1");
   await day.settle(4_000);
   await day.buy("0.1");
-  await day.settle(1_700);
+  await day.settle(1_500);
   const asked = readings(day);
   const { at } = await day.buy("0.1");
   assert.equal(asked.length, 1);
@@ -105,7 +106,7 @@ Deno.test("a failing read is not asked again for every entry, and entries go on 
   assert.equal((await day.buy("0.1")).status, "PLACED");
 });
 
-for (const everyMs of [300, 1_000, 1_350]) {
+for (const everyMs of [300, 1_000, 1_200]) {
   Deno.test(`an agent that enters every ${everyMs} ms never waits, within the weight`, async () => {
     await using day = await futuresDay("allow symbols ETHUSDT, BTCUSDT, BNBUSDT, DOGEUSDT");
     // A start takes a third of that minute's weight.
@@ -116,7 +117,7 @@ for (const everyMs of [300, 1_000, 1_350]) {
       await day.settle(Math.max(due - day.clock.now(), 0));
       assert.equal(await waitOf(day, () => day.buy("0.02")), 0, `at ${due - began} ms`);
     }
-    assert.ok(asked.length <= 95, `${asked.length} readings`);
+    assert.ok(asked.length <= 100, `${asked.length} readings`);
     await day.settle(2_000);
     const busy = asked.length;
     await day.settle(10_000);

@@ -137,7 +137,7 @@ Deno.test("no position is opened at a leverage that was raised while the stream 
   await using day = await futuresDay("stop loss 4%");
   await day.buy("0.1");
   await day.sell("0.1");
-  await day.settle(3_000);
+  await day.settle(2_000);
   day.core.conditions.stream = "silent";
   day.core.setLeverage(ETH, 100);
   assert.equal((await day.buy("0.5")).clause, "halted");
