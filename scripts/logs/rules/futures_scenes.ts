@@ -309,6 +309,34 @@ const restored: FuturesStep[] = [
   order("allow", "SELL 0.05 ETHUSDT"),
 ];
 
+/** Only replies tell of these steps, and history has their fills some seconds later. */
+function unheard(...steps: FuturesStep[]): FuturesStep {
+  return async (scene) => {
+    const { venue: { core: { conditions } }, stage: { session } } = scene;
+    Object.assign(conditions, { stream: "silent", historyLagMs: 8_000 });
+    for (const step of steps) await step(scene);
+    await scene.until("the fills", () => session.fault() === undefined);
+    Object.assign(conditions, { stream: "live", historyLagMs: 0 });
+  };
+}
+
+/** Stops for what is not in the book: entries that rest behind each other, and unbooked fills. */
+const unbooked: FuturesStep[] = [
+  use("max leverage 28x", "stop loss 3%"),
+  order("allow", "BUY 1 ETHUSDT", { price: "1990" }),
+  order("allow", "BUY 1 ETHUSDT", { price: "1950" }),
+  (scene) => scene.causing("closed", () => scene.stage.owner(closePositions)),
+  owner(bond.resume),
+  use("stop loss 5%"),
+  order("allow", "BUY 1 ETHUSDT"),
+  (scene) =>
+    scene.causing("closed", () =>
+      unheard(
+        order("allow", "BUY 0.5 ETHUSDT", { price: "2090", timeInForce: "IOC", stopLoss: "1950" }),
+        owner(closePositions),
+      )(scene)),
+];
+
 /** Each becomes the log of that name. */
 export const FUTURES_SCENES: Readonly<Record<string, FuturesScene>> = {
   limits: { steps: limits },
@@ -319,4 +347,5 @@ export const FUTURES_SCENES: Readonly<Record<string, FuturesScene>> = {
   forced: { steps: forced },
   mishaps: { steps: mishaps },
   restored: { steps: restored },
+  unbooked: { steps: unbooked },
 };
