@@ -67,6 +67,7 @@ const stopUpdate = z.object({
 });
 
 const leverageUpdate = z.object({ ac: z.object({ s: z.string(), l: z.int() }) });
+const fillsUpdate = z.object({ a: z.object({ m: z.literal("ORDER") }) });
 
 /** Reads one pushed event. One that should matter and cannot be read loses the stream. */
 export function readEvent(raw: unknown): Heard {
@@ -92,9 +93,8 @@ function accountEvent(name: string, raw: unknown): AccountEvent | undefined {
     const evidence = JSON.stringify(raw);
     return { kind: "leverage", symbol: changed.s, leverage: changed.l, evidence };
   }
-  const ofFill = z.object({ a: z.object({ m: z.literal("ORDER") }) }).safeParse(raw).success;
   // Funding, a transfer, margin or a mode: the account is read to learn which.
-  return ofFill ? undefined : { kind: "balances", balances: new Map() };
+  return fillsUpdate.safeParse(raw).success ? undefined : { kind: "balances", balances: new Map() };
 }
 
 function orderEvent(raw: unknown): AccountEvent {

@@ -12,6 +12,9 @@ import { FUTURES, FUTURES_CODES } from "./product.ts";
 export const ORDER_PATH = "/fapi/v1/order";
 export const STOP_PATH = "/fapi/v1/algoOrder";
 
+/** The reply names the stop, and says nothing else of it. */
+const cancelledStop = withEvidence(z.object({ algoId: idSchema, clientAlgoId: z.string() }));
+
 interface FuturesWrite extends Write {
   /** Absent where the reply reports no order. */
   readonly reply?: z.ZodType<ObservedOrder>;
@@ -44,8 +47,7 @@ export function cancelling({ symbol, order, terms }: Cancellation, now: number):
     const params = { symbol, ...orderParams(order) };
     return { ...call, socketMethod: "order.cancel", path: ORDER_PATH, params, reply: orderRow };
   }
-  // The reply names the stop, and says nothing else of it.
-  const reply = withEvidence(z.object({ algoId: idSchema, clientAlgoId: z.string() }))
+  const reply = cancelledStop
     .transform(({ algoId, clientAlgoId, evidence }): ObservedOrder => ({
       ...{ terms, orderId: stopId(algoId), status: "CANCELED", filled: Decimal.ZERO, evidence },
       ...{ clientOrderId: clientAlgoId, earlierClientOrderId: clientAlgoId, updatedAt: now },
