@@ -4,6 +4,7 @@ import {
   boundOrders,
   isOrderRequest,
   type OrderRequest,
+  type OutsideClose,
   type TrackedOrder,
 } from "../book/trading/order_request.ts";
 import type { AnyRequest } from "../book/venues.ts";
@@ -105,6 +106,11 @@ export class Archive implements Retirement {
     return this.#scan(earningsOf(agent, ofFills), stretch);
   }
 
+  /** Newest first. */
+  outsideCloses(agent: string): Generator<OutsideClose> {
+    return this.#scan(`closes/${agent}/`, { reverse: true });
+  }
+
   findRequest(seq: number): AnyRequest | undefined {
     return this.#get(`request/${padded(seq)}`);
   }
@@ -163,7 +169,9 @@ export class Archive implements Retirement {
     };
   }
 
-  #trace({ terms, orderId, updatedAt, authorisation }: TrackedOrder, agent?: string): void {
+  #trace({ closed, ...order }: TrackedOrder, agent?: string): void {
+    const { terms, orderId, updatedAt, authorisation } = order;
+    if (closed) this.#file(`closes/${closed.agent}/`, [closed.seq], { ...closed, order });
     const trace: OrderTrace = { updatedAt, authorisation, agent };
     this.#file(`order/${terms.symbol}/`, [orderId], trace);
   }

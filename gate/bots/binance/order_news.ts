@@ -1,5 +1,6 @@
 import { type Decimal, isFinal } from "../../../exchange/mod.ts";
 import {
+  agentOf,
   type BookedFill,
   isClosed,
   lacksFills,
@@ -64,12 +65,13 @@ export class OrderNews {
     const isExchanges = record.type === "order" || record.type === "fill" ||
       record.type === "vanished";
     const seq = "authorisation" in record ? record.authorisation : undefined;
-    if ("agent" in record && record.agent !== this.agent) return [];
+    if ("agent" in record && (record.agent ?? this.agent) !== this.agent) return [];
     const request = typeof seq === "number"
       ? orderRequestBySeq(journal, seq)
       : isExchanges
       ? requestByOrderId(journal, record.symbol, record.orderId)
       : undefined;
+    if (agentOf(request) === undefined && isExchanges) return this.#outsideClose(record);
     if (request?.agent !== this.agent) return [];
     // A stop that is being replaced ends only when its replacement stands.
     const { replaces } = request.order.intent;
@@ -85,6 +87,16 @@ export class OrderNews {
       if (isOver(one) && (one !== seen || hasLeft)) this.#told.delete(one.seq);
     }
     return news;
+  }
+
+  /** It is told whole, by the record that ends it. */
+  #outsideClose({ symbol, orderId }: { symbol: string; orderId: string }): News[] {
+    const inBook = this.session.journal.book.orders.order(symbol, orderId) !== undefined;
+    const request = inBook ? undefined : this.#orders.outsideClose(symbol, orderId);
+    if (request === undefined) return [];
+    const news = this.#newsOf(request);
+    this.#told.delete(request.seq);
+    return [news];
   }
 
   #newsOf(request: OrderRequest): News {

@@ -13,8 +13,11 @@ import {
 import { exitOf, latestOf } from "../../../recon/trading/lookups.ts";
 import { isLive } from "../../trading/cancels.ts";
 import type { TradingSession } from "../../trading/session.ts";
+import { asOwnRequest } from "./outside_closes.ts";
 
 const LIST = 2;
+/** Each comes with a halt, so there are few. */
+const MOST_OUTSIDE_CLOSES = 100;
 const STAND_IN = /^bonded-(\d{1,15})-[0-3]$/;
 
 /** A request as a bot is shown it. */
@@ -94,14 +97,27 @@ export class OwnOrders {
   }
 
   byOrderId(symbol: string, orderId: string): OrderRequest | undefined {
-    return this.seen(requestByOrderId(this.session.journal, symbol, orderId));
+    return this.seen(requestByOrderId(this.session.journal, symbol, orderId)) ??
+      this.outsideClose(symbol, orderId);
   }
 
   /** An id is free again once its order has ended, and then stands for the latest to have had it. */
   byAlias(alias: string): OrderRequest | undefined {
     return this.inBook().findLast(({ aliases }) => aliases?.includes(alias)) ??
       this.seen(orderRequestByName(this.session.journal, "alias", this.agent, alias)) ??
-      this.bySeq(Number(STAND_IN.exec(alias)?.[1] ?? -1));
+      this.bySeq(Number(STAND_IN.exec(alias)?.[1] ?? -1)) ??
+      this.outsideCloses().find((request) => aliasOf(request, 0) === alias);
+  }
+
+  /** The exchange's and the owner's orders that have closed its positions, newest first. */
+  outsideCloses(symbol?: string): OrderRequest[] {
+    return this.session.journal.archive.outsideCloses(this.agent).take(MOST_OUTSIDE_CLOSES)
+      .filter(({ order: { terms } }) => (symbol ?? terms.symbol) === terms.symbol)
+      .map(asOwnRequest).toArray();
+  }
+
+  outsideClose(symbol: string, orderId: string): OrderRequest | undefined {
+    return this.outsideCloses(symbol).find(({ legs: [leg] }) => leg?.bound?.orderId === orderId);
   }
 
   /** The finished requests that have a row in that stretch of a table, once for each such row. */

@@ -35,7 +35,8 @@ export async function page<Row>(bot: Bot, history: History<Row>): Promise<Row[]>
   const reverse = fromId === undefined && start === undefined;
   const by = fromId === undefined && (start ?? end) !== undefined ? "time" : "id";
 
-  const found = new Map((only ?? orders.inBook(symbol)).map((request) => [request.seq, request]));
+  const unfiled = only ?? [...orders.inBook(symbol), ...orders.outsideCloses(symbol)];
+  const found = new Map(unfiled.map((request) => [request.seq, request]));
   const stretch = by === "id"
     ? { from: fromId, reverse }
     : { from: start && Math.ceil(start), through: end && Math.floor(end), reverse };

@@ -47,6 +47,11 @@ export const QUERY_ROUTES: Routes<Bot> = {
         keyOf: (row) => [row.algoId, row.updateTime],
       }),
   },
+  "GET /fapi/v1/forceOrders": {
+    takes: ["symbol", "autoCloseType", ...PAGING],
+    searches: true,
+    answer: forcedOrders,
+  },
   "GET /fapi/v1/userTrades": {
     takes: ["symbol", "orderId", "fromId", ...PAGING],
     searches: true,
@@ -67,6 +72,20 @@ async function openOrder(bot: Bot): Promise<object> {
   const own = await requireOrder(bot, namedPlain(bot));
   if (isOpen(own)) return orderRow(own);
   throw refusal("noSuchOrder", "Order does not exist.");
+}
+
+function forcedOrders(bot: Bot): Promise<object[]> {
+  const { orders, params } = bot;
+  const kind = params.text("autoCloseType", /^(LIQUIDATION|ADL)$/);
+  const isAsked = ({ order: { origin, clientOrderId } }: OwnOrder): boolean =>
+    origin === "forced" && !clientOrderId.startsWith("settlement_") &&
+    (kind === undefined || (kind === "ADL") === clientOrderId.startsWith("adl_"));
+  return page(bot, {
+    ...{ table: "orders", cursorName: "orderId" },
+    only: orders.outsideCloses(params.text("symbol", SYMBOL)),
+    rowsOf: (request) => ordersOf(request).filter(isAsked).map(orderRow),
+    keyOf: (row) => [row.orderId, row.updateTime],
+  });
 }
 
 function openStops(bot: Bot): object[] {

@@ -1,7 +1,11 @@
 import type { Scope } from "../../../dsl/mod.ts";
 import { Decimal } from "../../../exchange/mod.ts";
 import { DAY_MS } from "../../../exchange/ports/clock.ts";
-import type { Bracket, MarginSetting } from "../../../exchange/values/contract.ts";
+import {
+  type Bracket,
+  type MarginSetting,
+  sideClosedBy,
+} from "../../../exchange/values/contract.ts";
 import type { PositionSide } from "../../../exchange/values/order.ts";
 import type { LogRecord, RecordOf } from "../../records/records.ts";
 import type { SharedParts } from "../ledger.ts";
@@ -10,7 +14,7 @@ import { OrderLedger, type OrderLedgerState } from "../trading/order_ledger.ts";
 import { agentOf } from "../trading/order_request.ts";
 import { orderKey, type OrderRetirement } from "../trading/orders.ts";
 import { ContractAccounts, type ContractAccountsState } from "./contract_accounts.ts";
-import { earningsOf } from "./earnings.ts";
+import { earningsOf, noteOutsideClose } from "./earnings.ts";
 import type { ContractPosition, FuturesHistory, NetPosition } from "./history.ts";
 import { MarginSettings, type MarginSettingsState } from "./margin_settings.ts";
 import { NetPositions, type NetPositionsState } from "./net_positions.ts";
@@ -227,12 +231,13 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
   #trade(record: RecordOf<"fill">, loggedAt: number): void {
     const { symbol, quote, fee, feeAsset, realised = Decimal.ZERO, source, at } = record;
     const request = this.orders.requestFor(record);
-    const terms = this.orders.order(symbol, record.orderId)?.terms;
-    if (terms === undefined) return;
+    const order = this.orders.order(symbol, record.orderId);
+    if (order === undefined) return;
     const counted = source === "history" && at <= this.net.state.readAt;
-    const split = this.net.split(terms, counted ? Decimal.ZERO : record.quantity);
+    const split = this.net.split(order.terms, counted ? Decimal.ZERO : record.quantity);
     const setting = this.setting(symbol);
     const fill = { ...record, agent: agentOf(request) };
+    const owners = this.accounts.ownersShare(symbol, sideClosedBy(record.side));
     const gains = this.accounts.trade(fill, split, loggedAt, () => {
       this.net.trade(fill, split, setting?.mode === "isolated" ? setting.leverage : undefined);
       // Only history can bring a fill that a reading of the wallet holds already.
@@ -241,6 +246,7 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
       this.#pay(feeAsset, fee.negated(), paidAt);
     });
     for (const earning of earningsOf(fill, gains)) this.#retire.earning?.(earning);
+    if (fill.agent === undefined) noteOutsideClose(order, fill, split.closes.minus(owners), gains);
     const gain = gains.get(fill.agent ?? "");
     const closes = split.closes.isPositive();
     if (request && gain && this.credit(request, closes, fill, gain)) {

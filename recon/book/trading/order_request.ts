@@ -105,6 +105,16 @@ export interface TrackedOrder {
   readonly fills: BookedFill[];
   createdAt?: number;
   updatedAt: number;
+  /** It is no agent's, and has closed this agent's position, or part of it. */
+  closed?: Omit<OutsideClose, "order">;
+}
+
+/** The part of another's order that closed an agent's position. `seq` is that of its first fill. */
+export interface OutsideClose {
+  readonly agent: string;
+  readonly seq: number;
+  readonly fills: BookedFill[];
+  readonly order: TrackedOrder;
 }
 
 export type BookedFill = Pick<

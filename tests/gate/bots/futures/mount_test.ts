@@ -263,3 +263,58 @@ Deno.test("a listen key needs no signature, and its stream ends with the agent",
   assert.deepEqual(stream.events.map(({ e }) => e), ["listenKeyExpired"]);
   assert.equal((await start(rig.bot.keys.apiKey)).code, -1002);
 });
+
+const CLOSED_BY_OTHERS = {
+  "a liquidation": {
+    close: ({ core }) => core.setPrice(symbol, "1000"),
+    id: /^autoclose-/,
+    kind: "LIQUIDATION",
+  },
+  "auto-deleveraging": {
+    close: ({ core }) => core.deleverage(symbol, { price: "2100" }),
+    id: /^adl_autoclose$/,
+    kind: "ADL",
+  },
+  "an outside order that also opens a short": {
+    close: ({ core }) => core.place({ ...BUY, side: "SELL", quantity: "0.3" }),
+    id: /^bonded-\d+-0$/,
+  },
+};
+
+for (const [what, { close, id, kind }] of Object.entries(CLOSED_BY_OTHERS)) {
+  Deno.test(`a bot whose position is closed by ${what} is shown the order and its fill`, async () => {
+    await using rig = await futuresRig();
+    const { bot, other, core } = rig;
+    const [stream, others] = [await rig.listen(bot), await rig.listen(other)];
+    await bot.ok("POST order", { ...BUY, newClientOrderId: "in" });
+    await close(rig);
+    await eventually(() => stream.reports().length >= 4);
+
+    const orderId = `${core.orders().at(-1).orderId}`;
+    const told = stream.events.flatMap(({ o }) => o?.S === "SELL" ? [o] : []);
+    assert.deepEqual(told.map((o) => [`${o.i}`, o.X, Number(o.l), o.R]), [
+      [orderId, "NEW", 0, true],
+      [orderId, "FILLED", 0.1, true],
+    ]);
+    const row = await bot.ok("GET order", { symbol, orderId });
+    assert.match(row.clientOrderId, id);
+    assert.deepEqual(await bot.ok("GET order", { symbol, origClientOrderId: told[0].c }), row);
+    assert.deepEqual((await bot.ok("GET allOrders", { symbol })).slice(1), [row]);
+    assert.deepEqual(await bot.ok("GET forceOrders"), kind ? [row] : []);
+    for (const autoCloseType of ["LIQUIDATION", "ADL"]) {
+      const rows = await bot.ok("GET forceOrders", { symbol, autoCloseType });
+      assert.deepEqual(rows, autoCloseType === kind ? [row] : []);
+    }
+    const trades = await bot.ok("GET userTrades", { symbol });
+    assert.deepEqual(trades.map(({ side, qty }) => [side, Number(qty)]), [
+      ["BUY", 0.1],
+      ["SELL", 0.1],
+    ]);
+    const [income] = await bot.ok("GET income", { incomeType: "REALIZED_PNL" });
+    assert.equal(trades[1].realizedPnl, income.income);
+    assert.equal(await bot.code("DELETE order", { symbol, orderId }), -2011);
+
+    assert.equal(await other.code("GET order", { symbol, orderId }), -2013);
+    assert.deepEqual([await other.ok("GET forceOrders"), others.reports()], [[], []]);
+  });
+}
