@@ -26,8 +26,8 @@ const HEARTBEAT_MS = HOUR_MS;
 
 /** How late polls may be, beyond two missed ones. With the stream up they are only a backstop. */
 const POLL_SLACK_MS = { streaming: 120_000, alone: 10_000 };
-/** Reading all of a long mandate at once would use up minutes of weight, while orders wait. */
-const ALLOWED_SYMBOLS_PER_POLL = 25;
+/** Reading hundreds of symbols at once would use up minutes of weight, while orders wait. */
+const SYMBOLS_PER_TURN = 25;
 const MAX_EARLY_EVENTS = 10_000;
 
 export interface ReconcilerSettings {
@@ -62,7 +62,8 @@ export abstract class OrderReconciler<Own extends Parts = Parts> implements Stre
   readonly #resolver: UnknownOrderResolver;
   readonly #polling: Routine;
   readonly #sweeping: Routine;
-  readonly #rota = new Rota(ALLOWED_SYMBOLS_PER_POLL);
+  readonly #allowed = new Rota(SYMBOLS_PER_TURN);
+  readonly #live = new Rota(SYMBOLS_PER_TURN);
   /** Events from before the first bond was posted. */
   readonly #early: AccountEvent[] = [];
   #stream: { readonly since: number; sweepBegun: boolean } | undefined;
@@ -299,11 +300,13 @@ export abstract class OrderReconciler<Own extends Parts = Parts> implements Stre
       this.#openOrdersAt = clock.now();
     }
     const allowed = mandateSymbols(book.authority.adopted?.mandate);
+    const live = [...new Set(book.orders.unclosed().map((order) => order.terms.symbol))].sort();
     const symbols = new Set([
       // The stream, and the sweep after a gap, cover those whose turn it is not.
-      ...this.#pollingAlone ? allowed : this.#rota.take(allowed),
+      ...this.#pollingAlone ? allowed : this.#allowed.take(allowed),
       ...this.settings.watchSymbols,
-      ...book.orders.unclosed().map((order) => order.terms.symbol),
+      // The list of open orders has told of them all.
+      ...this.#pollingAlone ? live : this.#live.take(live),
       ...book.orders.requests().filter(isUnsettled).map((request) => request.order.intent.symbol),
     ]);
     const checks = await checkSymbols(this.parts, [...symbols]);

@@ -118,3 +118,28 @@ Deno.test("a long mandate keeps every price fresh, and any of its symbols can be
     });
   }
 });
+
+Deno.test("with orders resting on 200 symbols, a start trades at once and still finds a bypass", async () => {
+  const listings = Array.from(
+    { length: 200 },
+    (_, at) => ({ base: `C${at}`, quote: "USDT", price: "100" }),
+  );
+  const symbols = listings.map(({ base }) => `${base}USDT`);
+  await using day = await tradingDay("", { listings, symbols: symbols.join(", "), rateLimits: {} });
+  for (const symbol of symbols) {
+    await day.settle(3_000);
+    await day.placed(limit("BUY", "0.1", "99", symbol));
+  }
+  await day.settle(MINUTE_MS - day.core.now() % MINUTE_MS);
+  await day.restart(2 * MINUTE_MS, () => day.core.setPrice("C199USDT", "98"));
+  assert.equal(day.gateway.session.warming, false);
+  assert.deepEqual(day.positions(), ["default 0.1 C199 for 9.9"]);
+  await day.placed(market("BUY", "0.1", "C0USDT"));
+
+  await day.restart(2 * MINUTE_MS, () => {
+    const order = { symbol: "C198USDT", side: "BUY", type: "LIMIT", quantity: "0.1", price: "90" };
+    day.core.place({ ...order, timeInForce: "IOC" });
+  });
+  await day.settle(3 * MINUTE_MS);
+  assert.match(JSON.stringify(day.book.burn), /C198USDT/);
+});
