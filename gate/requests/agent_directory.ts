@@ -12,17 +12,16 @@ import {
  */
 export class AgentDirectory {
   readonly #byDigest = new Map<string, AgentIdentity>();
-  /** The nonce under which each name was last indexed. */
-  readonly #nonces = new Map<string, string>();
+  readonly #indexed = new Map<string, { nonce: string; digest: string }>();
 
   constructor(private readonly agentsKey: Uint8Array, private readonly kind: "token" | "apiKey") {
-    this.#index(DEFAULT_IDENTITY);
+    this.#byDigest.set(this.#digestOf(DEFAULT_IDENTITY), DEFAULT_IDENTITY);
   }
 
   /** A revoked agent is still found, so that what it tries is denied under its name. */
   find(agents: NamedAgents, presented: string): AgentIdentity | undefined {
     for (const [name, { nonce }] of agents) {
-      if (this.#nonces.get(name) !== nonce) this.#index({ name, nonce });
+      if (this.#indexed.get(name)?.nonce !== nonce) this.#index({ name, nonce });
     }
     const found = this.#byDigest.get(hash("sha256", presented));
     const isCurrent = found && agents.get(found.name)?.nonce === found.nonce;
@@ -30,8 +29,13 @@ export class AgentDirectory {
   }
 
   #index(agent: AgentIdentity): void {
-    const digest = hash("sha256", agentCredentials(this.agentsKey, agent)[this.kind]);
+    const [digest, old] = [this.#digestOf(agent), this.#indexed.get(agent.name)?.digest ?? ""];
+    if (this.#byDigest.get(old) !== DEFAULT_IDENTITY) this.#byDigest.delete(old);
     this.#byDigest.getOrInsert(digest, agent);
-    this.#nonces.set(agent.name, agent.nonce);
+    this.#indexed.set(agent.name, { nonce: agent.nonce, digest });
+  }
+
+  #digestOf(agent: AgentIdentity): string {
+    return hash("sha256", agentCredentials(this.agentsKey, agent)[this.kind]);
   }
 }
