@@ -34,6 +34,20 @@ export function sellableOn(
   return split(own, rules, average && Decimal.min(average, last ?? average));
 }
 
+/** The same, but nothing where the mandate does not let the agent sell. */
+export function permittedOn(
+  session: TradingSession,
+  agent: string,
+  symbol: string,
+): Sellable | undefined {
+  const { market, journal: { book } } = session;
+  const [mandate, asset] = [book.authority.adopted?.mandate, market.rules(symbol)?.base];
+  if (asset === undefined) return undefined;
+  const maySell = mandate &&
+    exitSymbols(mandate, agent, asset, book.trading.pairs).includes(symbol);
+  return maySell ? sellableOn(session, agent, symbol) : { sellable: Decimal.ZERO };
+}
+
 /** On the best market where the mandate lets the agent sell the asset: dollars first, if any do. */
 export function sellableOf(
   session: TradingSession,

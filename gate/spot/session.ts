@@ -3,7 +3,7 @@ import { isBondeds, type OrderRequest } from "../../recon/book/trading/order_req
 import { Intake, MarketWatch } from "../../recon/spot/assumptions.ts";
 import { Reconciler } from "../../recon/spot/reconciler.ts";
 import { type OrderExtras, type SessionOptions, TradingSession } from "../trading/session.ts";
-import { sellableOn } from "./sellable.ts";
+import { permittedOn } from "./sellable.ts";
 
 export class Session extends TradingSession {
   readonly intake: Intake;
@@ -20,7 +20,7 @@ export class Session extends TradingSession {
 
   aboutOrder(request: OrderRequest): OrderExtras {
     const { agent, order: { intent: { symbol } } } = request;
-    return { notes: protectionOf(request), fields: sellableOn(this, agent, symbol) };
+    return { notes: protectionOf(request), fields: permittedOn(this, agent, symbol) };
   }
 }
 

@@ -109,4 +109,5 @@ Deno.test("a position with no market in the mandate is not `sellable`, nor dust"
   day.adopt("allow sides buy");
   const [{ sellable, dust, sellOn }] = (await ask(day, "get_account")).positions;
   assert.deepEqual([sellable, dust, sellOn], ["0", undefined, undefined]);
+  assert.equal((await day.placed(market("BUY", "1"))).sellable, "0");
 });
