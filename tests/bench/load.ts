@@ -106,7 +106,9 @@ const stamps = new Set(decisions.map(({ authorisation }) => authorisation?.legs[
 const volume = Decimal.sum(core.trades().map((trade) => trade.price.times(trade.quantity)));
 const cap = Decimal.of(MAX_VOLUME_USD);
 assert.ok(volume.atMost(cap), `${volume} USD was traded`);
-assert.ok(volume.above(cap.times(Decimal.parse("0.99"))), "the volume cap was never reached");
+// The last buy of 10 USD may have been denied for the room that resting orders of 6 USD held.
+const slack = Decimal.of(10 + 6 * MAX_OPEN_ORDERS);
+assert.ok(volume.above(cap.minus(slack)), `only ${volume} USD was traded, short of the cap`);
 assert.ok(mostResting <= MAX_OPEN_ORDERS, `${mostResting} orders were open at once`);
 assert.equal(decisions.length, tally.orders, "each order has one decision");
 assert.equal(core.orders().length, tally.placed, "the exchange has just the orders placed");
