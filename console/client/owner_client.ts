@@ -33,9 +33,11 @@ export interface OwnerClient extends AsyncDisposable {
 
 /** How long to wait, where that is shorter than usual. */
 export interface Patience {
-  /** For the lock or an address. One who cannot wait for those cannot wait for a `LongRebuild`. */
+  /** For the lock or an address. */
   readonly searchMs?: number;
   readonly answerMs?: number;
+  /** A `LongRebuild` is thrown, and not waited for. */
+  readonly hurried?: boolean;
 }
 
 interface Way {
@@ -83,12 +85,11 @@ async function findContext(
   call: Workplace,
   needs: "log" | "exchange",
   opened: AsyncDisposableStack,
-  { searchMs, answerMs }: Patience,
+  { searchMs, answerMs, hurried = false }: Patience,
 ): Promise<Way> {
   const { ownerToken } = ensureKeys(call.data);
   const found = await lockOrAddress(call.data, searchMs);
   if (found instanceof ServerLock) {
-    const hurried = searchMs !== undefined;
     const context = await (needs === "log" ? offline : briefly)(call, found, opened, hurried);
     return {
       isBrief: true,

@@ -1,7 +1,7 @@
 import { RequestError } from "../../gate/mod.ts";
 import { invoke, type Operation, type Reply } from "../../gate/operations/mod.ts";
 import { TradingApi } from "../../gate/trading/agent_api.ts";
-import type { Journal, Stamper } from "../../recon/mod.ts";
+import { type Journal, LogDamage, type Stamper } from "../../recon/mod.ts";
 import type { Channel } from "../../recon/records/channel.ts";
 import type { DataDirectory } from "../host/data/data_directory.ts";
 import type { Keys } from "../host/data/secrets.ts";
@@ -45,8 +45,8 @@ export function invokeVia(
 export async function madeDurable({ journal }: OwnerContext): Promise<void> {
   try {
     await journal.synced();
-  } catch {
-    const fix = /damaged/.test(journal.fault ?? "")
+  } catch (error) {
+    const fix = error instanceof Error && error.cause instanceof LogDamage
       ? "Stop bonded, and restore the log from a backup"
       : "Mend the disk, or free some space on it";
     throw new RequestError(

@@ -1,5 +1,4 @@
 import { sleep, systemClock } from "../../exchange/ports/clock.ts";
-import { messageOf } from "../../exchange/values/message_of.ts";
 import { leadsTo, unlessMissing } from "../../recon/log/system_file.ts";
 import { type DataDirectory, PRIVATE_FILE_MODE } from "../host/data/data_directory.ts";
 import { LOOPBACK } from "../host/permissions.ts";
@@ -45,7 +44,7 @@ export class ServerLock {
     try {
       file = lockFile(data.lock);
     } catch (error) {
-      throw /read-only file system/i.test(messageOf(error)) ? readOnly(data) : error;
+      throw Object(error).code === "EROFS" ? readOnly(data) : error;
     } finally {
       if (file === undefined) folder?.close();
     }

@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { type Clock, messageOf } from "../../exchange/mod.ts";
 import { Routine } from "../../exchange/ports/routine.ts";
 import { Book } from "../book/book.ts";
-import { type ChainedRecord, LOG_FILE } from "../log/chain.ts";
+import type { ChainedRecord } from "../log/chain.ts";
 import { checkChain } from "../log/check_chain.ts";
 import type { Disk } from "../log/disk.ts";
 import { Log, type LogPosition } from "../log/log.ts";
@@ -21,6 +21,7 @@ import {
 import { Archive } from "./archive.ts";
 import { BURN_MARKER_FILE, readBurnMarker, writeBurnMarker } from "./burn_marker.ts";
 import { Feed, type FollowOptions } from "./feed.ts";
+import { requireShortRebuild } from "./long_rebuild.ts";
 import { MendingStore } from "./mending_store.ts";
 import { openSnapshot, sealSnapshot } from "./snapshot.ts";
 import { type Store, StoreDamage } from "./store.ts";
@@ -42,13 +43,6 @@ export interface JournalOptions {
   readonly checkpointKey: string;
   /** For a caller who cannot wait: with more of the log than this to fold, it is not opened. */
   readonly mostToFoldBytes?: number;
-}
-
-/** No snapshot stands in for most of a long log. */
-export class LongRebuild extends Error {
-  constructor(bytes: number) {
-    super(`The book must first be rebuilt from ${Math.round(bytes / 1e6)} MB of the log`);
-  }
 }
 
 /** The log and the book as one: a record is appended to the first and folded into the second. */
@@ -86,7 +80,7 @@ export class Journal {
       snapshot = undefined;
       store.clear();
     }
-    if (mostToFoldBytes !== undefined) requireShort(disk, snapshot?.position, mostToFoldBytes);
+    if (mostToFoldBytes) requireShortRebuild(disk, snapshot?.position.bytes ?? 0, mostToFoldBytes);
     this.#store = new MendingStore(store, (empty, why) => this.#refill(empty, why));
     this.archive = new Archive(this.#store);
     this.book = new Book(this.archive, snapshot?.book);
@@ -335,12 +329,6 @@ export class Journal {
     save();
     this.#storedSeq = snapshot.position.records;
   }
-}
-
-function requireShort(disk: Disk, from: LogPosition | undefined, mostBytes: number): void {
-  using opened = new DisposableStack();
-  const bytes = opened.adopt(disk.open(LOG_FILE), (it) => it.close()).size() - (from?.bytes ?? 0);
-  if (bytes > mostBytes) throw new LongRebuild(bytes);
 }
 
 function storedSnapshot(store: Store): string | undefined {

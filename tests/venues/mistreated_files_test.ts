@@ -97,6 +97,7 @@ onEveryVenue("a running server outlasts whatever is done to any file", async (ki
       if (ruinsLog) {
         assert.match(JSON.stringify(await it.send()), /another program wrote/, what);
         assert.deepEqual(it.seen(), sent, what);
+        assert.match((await it.run(["agent", "add", way])).stderr, /restore the log from a backup/);
         write(path, before);
       }
       assert.partialDeepStrictEqual(await it.send(), to.done, what);

@@ -3,7 +3,7 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { dollars } from "../../../gate/clauses/wording.ts";
 import { readArguments } from "../../../gate/operations/read_arguments.ts";
 import { RequestError } from "../../../gate/requests/request_error.ts";
-import { LongRebuild } from "../../../recon/journal/journal.ts";
+import { LongRebuild } from "../../../recon/journal/long_rebuild.ts";
 import { ownerClient, type Wire } from "../../client/owner_client.ts";
 import { directoryVenue } from "../../host/data/directory_venue.ts";
 import type { ExitCode } from "../../host/exit_code.ts";

@@ -2,7 +2,7 @@
 
 import { messageOf } from "../../../exchange/mod.ts";
 import { AnotherAccount } from "../../../gate/requests/connection.ts";
-import { LongRebuild } from "../../../recon/journal/journal.ts";
+import { LongRebuild } from "../../../recon/journal/long_rebuild.ts";
 import {
   BadRequest,
   type OwnerClient,
@@ -20,8 +20,8 @@ import type { Call } from "../command.ts";
 import { VENUE_COMMANDS } from "../venues.ts";
 
 /** How long a server has to answer a halt, and a cancel or a close, which wait for the exchange. */
-export const HALT_PATIENCE: Patience = { searchMs: 4_000, answerMs: 4_000 };
-export const WORK_PATIENCE: Patience = { searchMs: 5_500, answerMs: 5_500 };
+export const HALT_PATIENCE: Patience = { searchMs: 4_000, answerMs: 4_000, hurried: true };
+export const WORK_PATIENCE: Patience = { searchMs: 5_500, answerMs: 5_500, hurried: true };
 
 /** Says what went wrong, and gives it. A slip in the command, or another account's key, is thrown. */
 export function obstacleIn(error: unknown): string {
