@@ -8,6 +8,7 @@ import { LogDamage } from "./log_damage.ts";
 import { chunksOf } from "./log_reader.ts";
 import {
   appendFile,
+  ifStillAt,
   leadsTo,
   OWNER_ONLY,
   syncDirectory,
@@ -83,7 +84,8 @@ export class HeldLog implements HeldFile {
   }
 
   isUndisturbed(): boolean {
-    return leadsTo(this.path, this.#left) && !this.#wasWrittenTo();
+    const named = ifStillAt(this.path, this.#left);
+    return named !== undefined && !this.#wasWrittenTo(named);
   }
 
   async regain(durable: ChainPosition): Promise<string | undefined> {
@@ -100,8 +102,7 @@ export class HeldLog implements HeldFile {
     this.#left = this.#handle.statSync();
   }
 
-  #wasWrittenTo(): boolean {
-    const now = this.#handle.statSync();
+  #wasWrittenTo(now = this.#handle.statSync()): boolean {
     return now.size !== this.#size || !this.#syncing && !isSameState(now, this.#left);
   }
 
