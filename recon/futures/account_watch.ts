@@ -24,7 +24,7 @@ import { positionsEntry } from "./stocktake.ts";
 
 const REST = { firstMs: 1_000, longestMs: 15_000 };
 /** Positions are read after a fill, for their liquidation prices, but no more often than this. */
-const POSITIONS_REST_MS = 10_000;
+const POSITIONS_REST_MS = 2_000;
 const MOVES_MONEY: ReadonlySet<LogRecord["type"]> = new Set(["fill", "income", "transfer"]);
 
 /** A difference was first seen at `since`, and so arose `after` the look before that one. */
@@ -61,7 +61,7 @@ export class FuturesAccountWatch implements AccountWatch {
     const once = (work: () => Promise<void>): Routine =>
       new Routine(parts.clock, () => work().then(() => Infinity), retrying(parts));
     this.#lookedAt = parts.journal.now();
-    this.settings = new SettingsReadings(parts, (withModes) => this.#auditSettings(withModes));
+    this.settings = new SettingsReadings(parts, () => this.#auditSettings());
     this.#income = new IncomeReader(parts);
     this.#audits = once(() => this.audit());
     this.#positions = once(() => this.#readPositions().then(() => {}));
@@ -110,8 +110,8 @@ export class FuturesAccountWatch implements AccountWatch {
     return this.#begun ? this.settings.forEntry() : undefined;
   }
 
-  async #auditSettings(withModes: boolean): Promise<void> {
-    this.#unconfirmed = await auditSettings(this.parts, this.#lookedAt, withModes);
+  async #auditSettings(): Promise<void> {
+    this.#unconfirmed = await auditSettings(this.parts, this.#lookedAt);
     if (this.#unconfirmed.length > 0) this.#audits.nudge(this.#restMs ?? REST.firstMs);
   }
 

@@ -1,30 +1,24 @@
 import { canonicalJson, mandateSymbols } from "../../dsl/mod.ts";
 import type { AccountEvent } from "../../exchange/mod.ts";
-import { HOUR_MS, MINUTE_MS } from "../../exchange/ports/clock.ts";
+import { HOUR_MS } from "../../exchange/ports/clock.ts";
 import type { Bracket } from "../../exchange/values/contract.ts";
 import { all, takeIn } from "../trading/history.ts";
 import { PerSymbol } from "../trading/market/per_symbol.ts";
 import { HISTORY_LAG_MS } from "../trading/parts.ts";
-import {
-  OrderReconciler,
-  type PollWeights,
-  type ReconcilerSettings,
-} from "../trading/reconciler.ts";
+import { OrderReconciler, type ReconcilerSettings } from "../trading/reconciler.ts";
 import { FuturesAccountWatch } from "./account_watch.ts";
 import { Enquiries } from "./enquiries.ts";
 import type { FuturesParts } from "./parts.ts";
 import { hearLeverage } from "./settings_audit.ts";
 
-const WEIGHTS = { routine: 100, symbol: 10, openOrders: 80 };
-/** However short the interval, polls keep to a quarter of the weight, and to less beside entries. */
-const WEIGHT_PER_MINUTE = { most: 600, least: 200 };
-/** Polls give up more than the entries' readings take, since a minute may hold one poll extra. */
-const GIVEN_UP = 1.5;
+/** However short the interval, polls keep to a quarter of the weight: 600 a minute. */
+const WEIGHTS = { routine: 100, symbol: 10, openOrders: 80, msEach: 100 };
 /** So many of a mandate's symbols have their brackets read ahead. The rest wait for an order. */
 const SYMBOLS_READ_AHEAD = 10;
 
 export class FuturesReconciler extends OrderReconciler<FuturesParts> {
   readonly accountWatch: FuturesAccountWatch;
+  protected readonly weights = WEIGHTS;
   readonly #enquiries: Enquiries;
   readonly #brackets: PerSymbol<Bracket[]>;
   /** When all symbols' orders were last read at once. At a start, how far the log's watch reached. */
@@ -67,11 +61,6 @@ export class FuturesReconciler extends OrderReconciler<FuturesParts> {
   override async refreshOrders(): Promise<void> {
     await super.refreshOrders();
     await this.#enquiries.askOfAll();
-  }
-
-  protected get weights(): PollWeights {
-    const left = WEIGHT_PER_MINUTE.most - GIVEN_UP * this.accountWatch.settings.weightPerMinute;
-    return { ...WEIGHTS, msEach: Math.ceil(MINUTE_MS / Math.max(left, WEIGHT_PER_MINUTE.least)) };
   }
 
   protected override hear(event: AccountEvent): void {

@@ -13,15 +13,10 @@ import type { FuturesParts } from "./parts.ts";
 export async function auditSettings(
   { exchange, journal }: FuturesParts,
   since: number,
-  withModes: boolean,
 ): Promise<string[]> {
   const askedAt = journal.now();
-  const [read, found] = await Promise.all([
-    withModes ? exchange.modes() : undefined,
-    exchange.marginSettings(),
-  ]);
+  const [modes, found] = await Promise.all([exchange.modes(), exchange.marginSettings()]);
   const { futures } = journal.book.ledgers;
-  const modes = read ?? { hedge: futures.hedge, multiAssets: futures.multiAssets };
   const evidence = JSON.stringify(modes);
   const switched = [
     modes.hedge !== futures.hedge &&

@@ -1,6 +1,5 @@
 // The stream cannot be proved, and tells of no change of mode. So an entry needs a recent reading.
 
-import { MINUTE_MS } from "../../exchange/ports/clock.ts";
 import { Routine } from "../../exchange/ports/routine.ts";
 import { within } from "../../exchange/ports/within.ts";
 import type { FuturesParts } from "./parts.ts";
@@ -11,11 +10,10 @@ const LIFE_MS = 1_800;
 const USABLE_MS = 1_750;
 /** An entry that finds the reading this old has the next one asked for. */
 const AGEING_MS = 500;
-/** Entries ask no more often, whether that works or fails. The weight allows no more. */
+/** Entries ask no more often, whether that works or fails. That takes under a fifth of the weight. */
 const REST_MS = 1_400;
 /** Time for the order itself to be logged and sent. */
 const ORDERS_START_MS = 20;
-const WEIGHT = { symbols: 5, modes: 5, measuredOverMs: 15_000 };
 
 /** Decides when the symbols' leverage and margin mode are read, and the account's modes with them. */
 export class SettingsReadings {
@@ -25,14 +23,12 @@ export class SettingsReadings {
   /** By the local clock: when the last reading was asked for, and the last that worked. */
   #askedAt = -Infinity;
   #goodAt = -Infinity;
-  #spent: { at: number; weight: number }[] = [];
 
   constructor(
     private readonly parts: FuturesParts,
-    private readonly work: (withModes: boolean) => Promise<void>,
+    private readonly work: () => Promise<void>,
   ) {
-    // The account's modes would double the weight, so reading ahead leaves them to the polls.
-    const readAhead = () => this.#restLeftMs || this.#readForEntries(false).then(() => Infinity);
+    const readAhead = () => this.#restLeftMs || this.#readForEntries().then(() => Infinity);
     this.#ahead = new Routine(parts.clock, readAhead, () => Infinity);
   }
 
@@ -40,16 +36,10 @@ export class SettingsReadings {
     return this.#ageOf(this.#goodAt) < LIFE_MS;
   }
 
-  /** The rate at which entries have been using up the request weight. */
-  get weightPerMinute(): number {
-    const total = this.#spentOfLate.reduce((sum, { weight }) => sum + weight, 0);
-    return total * MINUTE_MS / WEIGHT.measuredOverMs;
-  }
-
   /** It joins no other reading, which may be from before a change that the owner was free to make. */
   async forAudit(): Promise<void> {
     while (this.#underWay) await this.#underWay;
-    await this.#read(true);
+    await this.#read();
   }
 
   /** Gives nothing if there is no need to wait, and then reads ahead for the next entry. */
@@ -75,10 +65,6 @@ export class SettingsReadings {
     return Math.max(REST_MS - this.#ageOf(this.#askedAt), 0);
   }
 
-  get #spentOfLate(): { at: number; weight: number }[] {
-    return this.#spent.filter(({ at }) => this.#ageOf(at) < WEIGHT.measuredOverMs);
-  }
-
   #ageOf(time: number): number {
     return Math.abs(this.parts.clock.now() - time);
   }
@@ -87,20 +73,18 @@ export class SettingsReadings {
   async #catchUp(signal: AbortSignal): Promise<void> {
     if (this.#underWay) await this.#underWay;
     if (this.#isUsable || signal.aborted) return;
-    await (this.#restLeftMs > 0 ? this.#underWay : this.#readForEntries(true));
+    await (this.#restLeftMs > 0 ? this.#underWay : this.#readForEntries());
   }
 
-  async #readForEntries(withModes: boolean): Promise<unknown> {
+  async #readForEntries(): Promise<unknown> {
     if (this.#underWay) return await this.#underWay;
-    const { clock, onTrouble, stopping } = this.parts;
-    const weight = WEIGHT.symbols + (withModes ? WEIGHT.modes : 0);
-    this.#spent = [...this.#spentOfLate, { at: clock.now(), weight }];
-    await this.#read(withModes).catch((error) => stopping.aborted || onTrouble(error));
+    const { onTrouble, stopping } = this.parts;
+    await this.#read().catch((error) => stopping.aborted || onTrouble(error));
   }
 
-  #read(withModes: boolean): Promise<void> {
+  #read(): Promise<void> {
     const at = this.#askedAt = this.parts.clock.now();
-    const reading = this.work(withModes).then(() => {
+    const reading = this.work().then(() => {
       this.#goodAt = at;
     }).finally(() => this.#underWay = undefined);
     this.#underWay = reading.catch(() => {});

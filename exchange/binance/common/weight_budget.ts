@@ -9,9 +9,13 @@ const ADDRESS_SHARE = 0.9;
 /** What leisurely reads leave to prompt ones: a steady flow over the window, and a burst. */
 const MIN_PROMPT_FLOW_SHARE = 0.25;
 const PROMPT_BURST_SHARE = 0.05;
+const NONE_USED = { prompt: 0, leisurely: 0, relay: 0, settings: 0, address: 0 };
 
-/** `prices` are few and must never wait for other reads, so only the address's share binds them. */
-export type Spender = Pace | "relay" | "prices";
+/**
+ * `prices` and `settings` are few and must never wait for other reads, so only the address's share
+ * binds them. `settings` come with entries, and take nothing from the reads that audit those.
+ */
+export type Spender = Pace | "relay" | "prices" | "settings";
 type ReplyHeaders = Readonly<Record<string, string>>;
 
 /** Shares out Binance's request weight. Every time in it is exchange time. */
@@ -79,7 +83,7 @@ class Meter {
   readonly #lengthMs: number;
   limit: number;
   startedAt = 0;
-  used = { prompt: 0, leisurely: 0, relay: 0, address: 0 };
+  used = { ...NONE_USED };
   promptWaited = false;
   #shareLeft = 1;
   #promptLastWindow = 0;
@@ -102,12 +106,12 @@ class Meter {
     // If prompt reads had to wait, what they used understates what they need.
     this.#promptLastWindow = this.promptWaited ? this.limit * OWN_SHARE : this.used.prompt;
     this.promptWaited = false;
-    this.used = { prompt: 0, leisurely: 0, relay: 0, address: 0 };
+    this.used = { ...NONE_USED };
   }
 
   admits(spender: Spender, weight: number): boolean {
     const addressRoom = this.limit * ADDRESS_SHARE - this.used.address;
-    if (spender === "prices") return weight <= addressRoom;
+    if (spender === "prices" || spender === "settings") return weight <= addressRoom;
     const ownRoom = this.#ownRoom();
     if (spender === "relay") {
       const relayRoom = this.limit * RELAY_SHARE - this.used.relay;
@@ -125,8 +129,8 @@ class Meter {
   /** Counted as leisurely, and no further than those reads may go, so that a start never waits. */
   inherit(headers: ReplyHeaders): void {
     this.hear(headers);
-    const { prompt, leisurely, relay, address } = this.used;
-    const unexplained = address - prompt - leisurely - relay;
+    const { prompt, leisurely, relay, settings, address } = this.used;
+    const unexplained = address - prompt - leisurely - relay - settings;
     const room = this.#ownRoom() - this.#promptReserve();
     this.used.leisurely += Math.max(0, Math.min(unexplained, room));
   }

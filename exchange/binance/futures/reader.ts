@@ -154,12 +154,12 @@ export abstract class FuturesReader extends BinanceClient {
   }
 
   async modes(): Promise<AccountModes> {
-    const config = await this.#signed(replies.configReply, "v1/accountConfig");
+    const config = await this.#signed(replies.configReply, "v1/accountConfig", {}, "settings");
     return { hedge: config.dualSidePosition, multiAssets: config.multiAssetsMargin };
   }
 
   marginSettings(): Promise<Map<string, MarginSetting>> {
-    return this.#signed(replies.settingsReply, "v1/symbolConfig");
+    return this.#signed(replies.settingsReply, "v1/symbolConfig", {}, "settings");
   }
 
   async brackets(symbol: string): Promise<Bracket[]> {

@@ -109,15 +109,14 @@ Deno.test("a failing read is not asked again for every entry, and entries go on 
 for (const everyMs of [300, 1_000, 1_200]) {
   Deno.test(`an agent that enters every ${everyMs} ms never waits, within the weight`, async () => {
     await using day = await futuresDay("allow symbols ETHUSDT, BTCUSDT, BNBUSDT, DOGEUSDT");
-    // A start takes a third of that minute's weight.
-    await day.settle(60_000);
     await day.buy("0.02");
     const [asked, began] = [readings(day), day.clock.now()];
     for (let due = began; due < began + 130_000; due += everyMs) {
       await day.settle(Math.max(due - day.clock.now(), 0));
       assert.equal(await waitOf(day, () => day.buy("0.02")), 0, `at ${due - began} ms`);
     }
-    assert.ok(asked.length <= 100, `${asked.length} readings`);
+    assert.equal(day.simulator.traffic.throttled, 0);
+    assert.ok(asked.length <= 110, `${asked.length} readings`);
     await day.settle(2_000);
     const busy = asked.length;
     await day.settle(10_000);
