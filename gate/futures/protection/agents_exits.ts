@@ -2,10 +2,11 @@
 
 import { Decimal } from "../../../exchange/mod.ts";
 import { isImmediate, isTriggered } from "../../../exchange/values/order.ts";
-import { bookedOf, type OrderRequest } from "../../../recon/book/trading/order_request.ts";
+import type { OrderRequest } from "../../../recon/book/trading/order_request.ts";
+import { isLive } from "../../trading/cancels.ts";
 import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import { type PlaceStep, placing, type ProtectionStep } from "../../trading/protection/steps.ts";
-import { exitOf, stopKind } from "./exits.ts";
+import { exitOf, openOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 import { entriesToGuard, isPast } from "./own_stops.ts";
 
@@ -25,8 +26,7 @@ export function agentsExit(holding: Holding, market: MarketFacts): ProtectionSte
   if (owed === undefined) return undefined;
   if (owed.order.exit) return again(owed, holding, market);
   const { stopLoss, takeProfit } = owed.order.intent;
-  const bought = bookedOf(owed);
-  const quantity = Decimal.min(bought, holding.quantity);
+  const quantity = Decimal.min(openOf(owed, holding), holding.quantity);
   if (quantity.isPositive() && stopLoss && !owed.guarded) {
     return agentsStop(owed, stopLoss, quantity, holding, market);
   }
@@ -43,11 +43,19 @@ export function agentsExit(holding: Holding, market: MarketFacts): ProtectionSte
 }
 
 /** An exit that the exchange did not take. */
-function again(owed: OrderRequest, holding: Holding, market: MarketFacts): ProtectionStep {
-  const { type, price, stopPrice, timeInForce, quantity = holding.quantity } = owed.order.intent;
+function again(
+  owed: OrderRequest,
+  holding: Holding,
+  market: MarketFacts,
+): ProtectionStep | undefined {
+  const { type, price, stopPrice, timeInForce, quantity: asked = holding.quantity } =
+    owed.order.intent;
   if ((owed.failures ?? 0) >= MOST_FAILURES) {
     return { cancel: owed, reason: "The exchange kept refusing it." };
   }
+  const entry = holding.ledger.rules.closesEntriesOnce && holding.ledger.request(owed.guards ?? -1);
+  const quantity = entry && !isLive(entry) ? Decimal.min(asked, openOf(entry, holding)) : asked;
+  if (!quantity.isPositive()) return undefined;
   const past = stopPrice && isPast(stopPrice, holding, market.last);
   const order = exitOf(
     holding,

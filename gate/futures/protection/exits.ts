@@ -2,7 +2,11 @@
 
 import { Decimal, type Intent, isFinal } from "../../../exchange/mod.ts";
 import { closingSide } from "../../../exchange/values/contract.ts";
-import { commitmentOf, type OrderRequest } from "../../../recon/book/trading/order_request.ts";
+import {
+  commitmentOf,
+  filledOf,
+  type OrderRequest,
+} from "../../../recon/book/trading/order_request.ts";
 import type { RestingStop } from "../../../recon/book/trading/resting_stop.ts";
 import type { SizedOrder } from "../../../recon/records/trading/verdict.ts";
 import type { MarketFacts } from "../../trading/protection/market_facts.ts";
@@ -49,6 +53,17 @@ export function leftOf(requests: readonly OrderRequest[]): Decimal {
 /** The exits that are closing what that entry has opened: its sales, and its stops that have fired. */
 export function salesOf({ seq }: OrderRequest, { exits }: Holding): OrderRequest[] {
   return exits.filter(({ guards, legs }) => guards === seq && legs.at(-1)?.terms.type === "MARKET");
+}
+
+/** How much of that entry the book has as closed again. */
+export function closedOf({ closed = Decimal.ZERO }: OrderRequest, { ledger }: Holding): Decimal {
+  return ledger.rules.closesEntriesOnce ? closed : Decimal.ZERO;
+}
+
+/** What that entry has filled, less what is closed or being closed. It may be under zero. */
+export function openOf(entry: OrderRequest, holding: Holding): Decimal {
+  const closing = holding.ledger.rules.closesEntriesOnce ? salesOf(entry, holding) : [];
+  return filledOf(entry).minus(closedOf(entry, holding)).minus(leftOf(closing));
 }
 
 /** It is at the exchange for certain, has not fired, and so can be cancelled. */

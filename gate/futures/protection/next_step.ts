@@ -29,6 +29,7 @@ import {
   soundGuardsOf,
   wantedStop,
 } from "./own_stops.ts";
+import { spentExit } from "./spent_exits.ts";
 import { isOverdue, protectUnbooked, reportedQuantity } from "./unbooked.ts";
 
 /** A flip that takes longer than this no longer keeps a position from its stop. */
@@ -38,6 +39,8 @@ const FLIP_WAIT_MS = 1_000;
 export function nextStep(holding: Holding, outlook: Outlook): ProtectionStep | undefined {
   const { entries, exits, owed } = holding;
   const market = outlook.markets[holding.asset];
+  const spent = spentExit(holding);
+  if (spent !== undefined) return spent;
   if ([...entries, ...exits, ...owed].some(isUnbooked)) {
     return market && whileUnbooked(holding, outlook, market);
   }
@@ -124,7 +127,7 @@ function guard(
   }
 }
 
-/** The book does not know what is left, so no exit is cancelled for being needless. */
+/** The book does not know what is left, so `needless` is not asked. */
 function whileUnbooked(
   holding: Holding,
   outlook: Outlook,

@@ -5,6 +5,7 @@ import { signed } from "../../../exchange/values/contract.ts";
 import { isImmediate } from "../../../exchange/values/order.ts";
 import {
   commitmentOf,
+  filledOf,
   type OrderRequest,
   yields,
 } from "../../../recon/book/trading/order_request.ts";
@@ -29,7 +30,7 @@ import { isUnbooked, unbookedGain } from "../../trading/protection/unbooked.ts";
 import { TRAIL_STEP } from "../clauses/filters.ts";
 import { fillPrice } from "../propose.ts";
 import { beforeLiquidation, beforeLiquidationOf, levelFrom } from "./before_liquidation.ts";
-import { exitOf, leftOf, salesOf, stopKind } from "./exits.ts";
+import { closedOf, exitOf, leftOf, salesOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 
 /** A stop is not moved for less than this share of its price. */
@@ -151,7 +152,9 @@ function bareOf(entry: OrderRequest, holding: Holding, market: MarketFacts): Dec
   if (!holding.ledger.rules.protectsUnbookedFills || !isUnbooked(entry)) {
     return leftOf([entry]).minus(leftOf(guards));
   }
-  const size = isLive(entry) ? leftOf([entry]) : unbookedGain(entry);
+  const size = isLive(entry)
+    ? leftOf([entry])
+    : Decimal.min(unbookedGain(entry), filledOf(entry).minus(closedOf(entry, holding)));
   return size.minus(leftOf([...new Set([...guards, ...salesOf(entry, holding)])]));
 }
 

@@ -13,7 +13,7 @@ import { largestPiece, type MarketFacts } from "../../trading/protection/market_
 import { type Outlook, type PlaceStep, placing } from "../../trading/protection/steps.ts";
 import { unbookedGain, unbookedOf } from "../../trading/protection/unbooked.ts";
 import { agentsStop } from "./agents_exits.ts";
-import { exitOf, leftOf, salesOf } from "./exits.ts";
+import { closedOf, exitOf, leftOf, openOf, salesOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 import { entryStop, isPast } from "./own_stops.ts";
 
@@ -45,7 +45,8 @@ export function protectUnbooked(
 }
 
 function saleOf(entry: OrderRequest, holding: Holding, market: MarketFacts): PlaceStep | undefined {
-  const left = unbookedGain(entry).minus(leftOf(salesOf(entry, holding)));
+  const unsold = unbookedGain(entry).minus(leftOf(salesOf(entry, holding)));
+  const left = Decimal.min(unsold, openOf(entry, holding));
   if (!left.isPositive()) return undefined;
   const quantity = Decimal.min(left, largestPiece(market) ?? left);
   const order = exitOf(holding, { type: "MARKET" }, quantity, market);
@@ -63,6 +64,6 @@ function ownStopOf(
   if (stopLoss === undefined || entry.guarded) return undefined;
   if (isLive(entry) && isPast(stopLoss, holding, market.last)) return undefined;
   const size = isLive(entry) ? amount : Decimal.min(filledOf(entry), amount);
-  const left = size.minus(leftOf(salesOf(entry, holding)));
+  const left = size.minus(closedOf(entry, holding)).minus(leftOf(salesOf(entry, holding)));
   return left.isPositive() ? agentsStop(entry, stopLoss, left, holding, market) : undefined;
 }

@@ -22,5 +22,6 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     version: 3,
     guardsAllowForEntriesAhead: true,
     protectsUnbookedFills: true,
+    closesEntriesOnce: true,
   }),
 ];

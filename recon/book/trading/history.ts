@@ -71,6 +71,8 @@ export interface TradingRules extends Rules {
   readonly guardsAllowForEntriesAhead?: true;
   /** Stops and closings of a contract go on while fills are unbooked. Before, an entry only got a stop. */
   readonly protectsUnbookedFills?: true;
+  /** What an entry's own stop or sale has closed gets no further exit. */
+  readonly closesEntriesOnce?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

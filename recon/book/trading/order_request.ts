@@ -47,6 +47,8 @@ export interface OrderRequest extends Request<Intent> {
   readonly guards?: number;
   /** Of such an entry: its own stop has been sent. */
   guarded?: boolean;
+  /** Of such an entry: how much of what it opened its stops and sales have closed, as booked. */
+  closed?: Decimal;
   /** Of an entry, and of its exits: one of those has filled, so that the other is not needed. */
   exited?: true;
   /** The entry whose `stopLoss` or `takeProfit` this is. */

@@ -6,6 +6,7 @@ import type { LotWatcher } from "./lot_watcher.ts";
 import { takeInAmend } from "./amends.ts";
 import {
   boundOrders,
+  filledOf,
   isClosed,
   isOwedOrder,
   isUnsettled,
@@ -323,7 +324,14 @@ export class Orders {
 
   #book(record: RecordOf<"fill">): void {
     const { tradeId, price, quantity, quoteQuantity, fee, feeAsset, at } = record;
-    const entry = this.requestFor(record)?.seq ?? NaN;
+    const request = this.requestFor(record);
+    const guarded = this.state.requests.get(request?.guards ?? -1);
+    if (guarded !== undefined) {
+      // A stop that fires before its entry has filled closes something else.
+      const closed = quantity.plus(guarded.closed ?? Decimal.ZERO);
+      guarded.closed = Decimal.min(closed, filledOf(guarded));
+    }
+    const entry = request?.seq ?? NaN;
     const guards = record.realised ? this.requests().filter(({ guards }) => guards === entry) : [];
     for (const stop of guards) stop.received = quantity.plus(stop.received ?? Decimal.ZERO);
     const carried = this.carriedBy(entry);

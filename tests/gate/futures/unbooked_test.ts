@@ -183,3 +183,54 @@ Deno.test("beside the owner's share, a close waits for the fills", async () => {
   assert.equal(day.held(), "2");
   await day.replays();
 });
+
+/** Its own stop is at 1805, out of the way of the next entry's. */
+async function holdsCheaply(day) {
+  await day.price(1900);
+  await day.buy("1");
+  await day.price(2000);
+}
+
+for (
+  const [exits, refusals] of [
+    [{ stopLoss: "1950" }, 0],
+    [{ stopLoss: "1950" }, 2],
+    [{ stopLoss: "1895", takeProfit: "2200" }, 0],
+    [{ takeProfit: "2200" }, 0],
+  ] as const
+) {
+  const name = `${Object.entries(exits).flat().join(" ")}, ${refusals} refusals`;
+  Deno.test(`an entry that was closed unbooked gets no exit once it is booked: ${name}`, async () => {
+    await using day = await deaf("stop loss 5%", holdsCheaply);
+    const jump = () => day.core.setPrice(ETH, "1890");
+    if (refusals > 0) {
+      day.simulator.inject({
+        on: "algoOrder.place",
+        effect: "error",
+        code: -2021,
+        times: refusals,
+      });
+    }
+    const entry = day.buy("0.5", exits);
+    const off = day.core.subscribe(({ execution }) => {
+      if (execution?.trade) day.clock.after(refusals * 150, () => (off(), jump()));
+    });
+    await entry;
+    await day.settle(100_000);
+    assert.deepEqual([day.held(), day.stops()], ["1", ["SELL 1 at 1836.67"]]);
+    assert.deepEqual(day.core.openOrders(), []);
+    await day.replays();
+  });
+}
+
+Deno.test("when one stop of a limit entry has sold it, the other is cancelled", async () => {
+  await using day = await deaf("stop loss 5%", holdsCheaply);
+  await day.buy("0.5", limitAt(2001, { stopLoss: "1950" }));
+  await day.settle(1_000);
+  day.core.conditions.stream = "live";
+  await day.price(1945);
+  await day.price(1895);
+  assert.deepEqual([day.held(), day.stops()], ["1", ["SELL 1 at 1805"]]);
+  await day.endsWell();
+  await day.replays();
+});
