@@ -1,5 +1,6 @@
 import { Decimal } from "../../../exchange/mod.ts";
 import { type OrderRequest, yields } from "../../../recon/book/trading/order_request.ts";
+import { isLive } from "../../trading/cancels.ts";
 import { Keeper } from "../../trading/protection/keeper.ts";
 import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import type { Outlook, ProtectionStep } from "../../trading/protection/steps.ts";
@@ -73,7 +74,9 @@ export class FuturesKeeper extends Keeper<Holding> {
 
 function lacksStop(holding: Holding): boolean {
   const stops = holding.exits.filter((one) => yields(one) && isResting(one));
+  // One that has ended is in the book only for its fills, and is judged by `entryStop`.
   const guarded = (entry: OrderRequest): boolean =>
+    !isLive(entry) ||
     leftOf(guardsOf(entry, holding).filter(isResting)).atLeast(leftOf([entry]));
   return leftOf(stops.filter(({ guards }) => guards === undefined)).below(holding.quantity) ||
     !entriesToGuard(holding).every(guarded);

@@ -146,8 +146,13 @@ function entryPrice({ seq, state, order: { intent } }: OrderRequest, market: Mar
   return enteredAt?.[seq] ?? (state === "placed" ? intent.price ?? last : fillPrice(intent, last));
 }
 
-/** How much of what that entry has opened, or may yet, has no stop and is not being closed. */
-function bareOf(entry: OrderRequest, holding: Holding, market: MarketFacts): Decimal {
+/** How much of what that entry has opened, or may yet, has no stop at `level` and is not being closed. */
+function bareOf(
+  entry: OrderRequest,
+  level: Decimal,
+  holding: Holding,
+  market: MarketFacts,
+): Decimal {
   const guards = soundGuardsOf(entry, holding, market);
   if (!holding.ledger.rules.protectsUnbookedFills || !isUnbooked(entry)) {
     return leftOf([entry]).minus(leftOf(guards));
@@ -155,7 +160,24 @@ function bareOf(entry: OrderRequest, holding: Holding, market: MarketFacts): Dec
   const size = isLive(entry)
     ? leftOf([entry])
     : Decimal.min(unbookedGain(entry), filledOf(entry).minus(closedOf(entry, holding)));
-  return size.minus(leftOf([...new Set([...guards, ...salesOf(entry, holding)])]));
+  const standIns = isLive(entry)
+    ? []
+    : holding.exits.filter(({ guards, order: { intent } }) =>
+      guards === entry.seq && intent.stopPrice && isPast(intent.stopPrice, holding, level)
+    );
+  return size.minus(leftOf([...new Set([...guards, ...standIns, ...salesOf(entry, holding)])]));
+}
+
+/** Where the mandate has the stop for that entry. */
+export function entryLevel(
+  entry: OrderRequest,
+  rule: StopRule,
+  holding: Holding,
+  market: MarketFacts,
+): Decimal {
+  const at = entryPrice(entry, market);
+  const levels = [levelFrom(at, rule), ...beforeLiquidationOf(entry, at, holding, rule)];
+  return tightestOf(levels, holding, market.rules).price;
 }
 
 /** Absent when that entry has its stop. Gives nothing but the level, where the market is past that. */
@@ -165,11 +187,10 @@ export function entryStop(
   market: MarketFacts,
 ): PlaceStep | { past: Decimal } | undefined {
   const { rule } = holding;
-  const bare = bareOf(entry, holding, market);
-  if (rule === undefined || !bare.isPositive()) return undefined;
-  const at = entryPrice(entry, market);
-  const levels = [levelFrom(at, rule), ...beforeLiquidationOf(entry, at, holding, rule)];
-  const { price } = tightestOf(levels, holding, market.rules);
+  if (rule === undefined) return undefined;
+  const price = entryLevel(entry, rule, holding, market);
+  const bare = bareOf(entry, price, holding, market);
+  if (!bare.isPositive()) return undefined;
   if (isPast(price, holding, market.last)) return { past: price };
   const order = exitOf(
     holding,

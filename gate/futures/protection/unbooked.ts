@@ -15,7 +15,7 @@ import { unbookedGain, unbookedOf } from "../../trading/protection/unbooked.ts";
 import { agentsStop } from "./agents_exits.ts";
 import { closedOf, exitOf, leftOf, openOf, salesOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";
-import { entryStop, isPast } from "./own_stops.ts";
+import { entryLevel, entryStop, isPast } from "./own_stops.ts";
 
 /** Ordinarily the stream brings an order's fills just after its reply. */
 const FILLS_DUE_MS = 250;
@@ -30,18 +30,27 @@ export function reportedQuantity({ quantity, entries, exits }: Holding): Decimal
     .minus(Decimal.sum(exits.map(unbookedOf)));
 }
 
-/** The mandate's stop for that entry, and then the agent's. Past either, it is closed. */
+/**
+ * An entry that has ended gets only the tighter of the mandate's stop and the agent's: a jump would
+ * fire both, and the second close what was held before. Past that stop, it is closed.
+ */
 export function protectUnbooked(
   entry: OrderRequest,
   holding: Holding,
   outlook: Outlook,
   market: MarketFacts,
 ): PlaceStep | undefined {
+  const { rule } = holding;
+  const { stopLoss } = entry.order.intent;
+  const own = market.stale || outlook.deferred ? undefined : ownStopOf(entry, holding, market);
+  const isTighter = !rule ||
+    (stopLoss && isPast(stopLoss, holding, entryLevel(entry, rule, holding, market)));
+  if (own && isTighter && !isLive(entry)) return own;
   const stop = entryStop(entry, holding, market);
   if (stop !== undefined && !("past" in stop)) return stop;
   if (market.stale) return undefined;
   return (stop && !outlook.refused ? saleOf(entry, holding, market) : undefined) ??
-    (outlook.deferred ? undefined : ownStopOf(entry, holding, market));
+    (stop || isLive(entry) ? own : undefined);
 }
 
 function saleOf(entry: OrderRequest, holding: Holding, market: MarketFacts): PlaceStep | undefined {

@@ -223,6 +223,40 @@ for (
   });
 }
 
+for (const [stopLoss, tighter] of [["1950", "1950"], ["1895", "1900"]]) {
+  Deno.test(`a jump past both stops of an entry sells it once: stopLoss ${stopLoss}`, async () => {
+    await using day = await deaf("stop loss 5%", holdsCheaply);
+    await day.buy("0.5", { stopLoss });
+    await day.settle(7_000);
+    assert.deepEqual(day.stops(), [`SELL 0.5 at ${tighter}`, "SELL 1 at 1805"]);
+    await day.price(1890);
+    await day.endsWell();
+    assert.deepEqual([day.held(), day.stops()], ["1", ["SELL 1 at 1836.67"]]);
+    await day.replays();
+  });
+
+  Deno.test(`once it is booked, an entry has both stops: stopLoss ${stopLoss}`, async () => {
+    await using day = await deaf("stop loss 5%");
+    await day.buy("0.5", { stopLoss });
+    await day.endsWell();
+    assert.deepEqual(day.stops(), [`SELL 0.5 at ${stopLoss}`, "SELL 0.5 at 1900"].sort());
+    await day.replays();
+  });
+}
+
+Deno.test("the mandate's stop takes over when the agent cancels its tighter one", async () => {
+  await using day = await deaf("stop loss 5%");
+  await day.buy("0.5", { stopLoss: "1950" });
+  await day.settle(1_000);
+  await day.call("cancel_order", {
+    symbol: ETH,
+    clientOrderId: day.records("own_order")[0].authorisation.legs[0].clientOrderId,
+  });
+  await day.settle(1_000);
+  assert.deepEqual(day.stops(), ["SELL 0.5 at 1900"]);
+  await day.replays();
+});
+
 Deno.test("when one stop of a limit entry has sold it, the other is cancelled", async () => {
   await using day = await deaf("stop loss 5%", holdsCheaply);
   await day.buy("0.5", limitAt(2001, { stopLoss: "1950" }));
