@@ -26,8 +26,7 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
         holders: () => holdersIn(session.journal.book.ledgers.futures),
         keeperOf: (holder, onDone) => new FuturesKeeper(session, sender, holder, onDone),
         guardsEntries: true,
-        mayBeGone: (asset) =>
-          session.intake.doubts.some(({ first }) => first.terms.symbol === asset),
+        mayBeGone: (asset) => session.intake.hasDoubtOn(asset),
         hasUnbookedEntry: () =>
           session.journal.book.orders.requests()
             .some((request) => !request.order.exit && isOverdue(request, session.journal.now())),

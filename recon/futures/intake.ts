@@ -51,6 +51,10 @@ export class FuturesIntake extends OrderIntake {
     return [...this.#doubts.values()];
   }
 
+  hasDoubtOn(symbol: string): boolean {
+    return this.doubts.some(({ first }) => first.terms.symbol === symbol);
+  }
+
   override order(seen: ObservedOrder, source: Source): void {
     const { journal, journal: { book: { authority, orders } } } = this.parts;
     const { orderId, terms: { symbol } } = seen;

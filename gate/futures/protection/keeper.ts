@@ -18,14 +18,18 @@ export class FuturesKeeper extends Keeper<Holding> {
   declare protected readonly session: FuturesSession;
 
   protected see(): { holding: Holding; outlook: Outlook } {
-    const { journal } = this.session;
+    const { journal, intake } = this.session;
     const holding = holdingOf(journal.book.ledgers.futures, this.holder as Holder);
     const { asset, entries } = holding;
     const [now, market] = [journal.now(), marketOf(this.session, asset)];
     if (market === undefined) return { holding, outlook: { now, markets: {} } };
     const late = entries.some((entry) => isOverdue(entry, now)) &&
       { enteredAt: entryPrices(this.session, entries, market.last) };
-    return { holding, outlook: { now, markets: { [asset]: { ...market, ...late } } } };
+    const markets = { [asset]: { ...market, ...late } };
+    return {
+      holding,
+      outlook: { now, markets, ...intake.hasDoubtOn(asset) && { mayBeGone: true } },
+    };
   }
 
   protected exitsOf({ exits }: Holding): readonly OrderRequest[] {

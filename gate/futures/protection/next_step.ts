@@ -30,7 +30,7 @@ import {
   wantedStop,
 } from "./own_stops.ts";
 import { spentExit } from "./spent_exits.ts";
-import { isOverdue, protectUnbooked, reportedQuantity } from "./unbooked.ts";
+import { bookedPart, isOverdue, protectUnbooked, reportedQuantity } from "./unbooked.ts";
 
 /** A flip that takes longer than this no longer keeps a position from its stop. */
 const FLIP_WAIT_MS = 1_000;
@@ -69,20 +69,25 @@ function isIdle({ quantity, entries }: Holding): boolean {
   return quantity.isZero() && entries.length === 0;
 }
 
+function hasOwnersShare({ ledger, asset, side }: Holding): boolean {
+  return ledger.accounts.ownersShare(asset, side).isPositive();
+}
+
+/** It is `shared` if the exchange's position has more in it, which is not to be sold. */
 function nextSale(
   holding: Holding,
   outlook: Outlook,
   market: MarketFacts,
+  shared = hasOwnersShare(holding),
 ): ProtectionStep | undefined {
-  const { closing, exits, ledger, asset, side } = holding;
+  const { closing, exits } = holding;
   if (closing === undefined && !isPastStop(holding, market)) return undefined;
   // A stop that is in place is firing at this moment, and is left to the exchange at first.
   const firing = exits.filter((one) =>
     yields(one) && (one.legs.length > 1 || coverOf(holding, market).kept.includes(one))
   );
   const wait = closing === undefined && !outlook.overdue ? firing : [];
-  // A second sale of the same position is refused by the exchange, unless it finds the owner's share.
-  const shared = ledger.accounts.ownersShare(asset, side).isPositive();
+  // A second sale of the same position is refused by the exchange, unless it finds the other share.
   const selling = exits.filter((one) => shared && (isUnsettled(one) || !isResting(one)));
   const left = holding.quantity.minus(leftOf([...new Set([...wait, ...selling])]));
   if (!left.isPositive()) return undefined;
@@ -91,7 +96,7 @@ function nextSale(
     return inTheWay &&
       { cancel: inTheWay, reason: "It may be in the way of closing the position." };
   }
-  // After an exit that has filled unheard, the sale would be of the owner's share. A cancel tells.
+  // After an exit that has filled unheard, the sale would be of the other share. A cancel tells.
   const standing = shared && exits.find((one) => isResting(one) && !wait.includes(one));
   if (standing) return { cancel: standing, reason: "The position is being closed in its place." };
   const reason = closing ? `Closing: ${closing.reason}` : "The price is past the position's stop";
@@ -133,7 +138,7 @@ function whileUnbooked(
   outlook: Outlook,
   market: MarketFacts,
 ): ProtectionStep | undefined {
-  const { entries, exits, closing, ledger, asset, side } = holding;
+  const { entries, exits, closing, ledger } = holding;
   const isLate = (request: OrderRequest): boolean => isOverdue(request, outlook.now);
   if (!ledger.rules.protectsUnbookedFills) {
     return entries.filter(isLate).map((entry) => entryStop(entry, holding, market))
@@ -142,9 +147,16 @@ function whileUnbooked(
   const quantity = reportedQuantity(holding);
   if (![...entries, ...exits].some(isLate) || !quantity.isPositive()) return undefined;
   if (isBeingFlipped(holding, outlook.now)) return undefined;
-  // One sale too many would be of the owner's share.
-  const closes = closing !== undefined && !ledger.accounts.ownersShare(asset, side).isPositive();
-  return (closes ? nextSale({ ...holding, quantity }, outlook, market) : undefined) ??
+  const sale = (): ProtectionStep | undefined => {
+    // One sale too many would be of the owner's share.
+    if (hasOwnersShare(holding)) return undefined;
+    if (closing !== undefined) return nextSale({ ...holding, quantity }, outlook, market);
+    const booked = bookedPart(holding);
+    return outlook.mayBeGone
+      ? undefined
+      : nextSale(booked, outlook, market, booked.quantity.below(quantity));
+  };
+  return sale() ??
     entries.filter(isLate).map((entry) => protectUnbooked(entry, holding, outlook, market))
       .find(Boolean) ??
     (exits.some(isUnbooked) ? undefined : nextPlacement(holding, outlook, market));

@@ -11,7 +11,7 @@ import {
 import { isLive } from "../../trading/cancels.ts";
 import { largestPiece, type MarketFacts } from "../../trading/protection/market_facts.ts";
 import { type Outlook, type PlaceStep, placing } from "../../trading/protection/steps.ts";
-import { unbookedGain, unbookedOf } from "../../trading/protection/unbooked.ts";
+import { isUnbooked, unbookedGain, unbookedOf } from "../../trading/protection/unbooked.ts";
 import { agentsStop } from "./agents_exits.ts";
 import { closedOf, exitOf, leftOf, openOf, salesOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";
@@ -28,6 +28,18 @@ export function isOverdue(request: OrderRequest, now: number): boolean {
 export function reportedQuantity({ quantity, entries, exits }: Holding): Decimal {
   return quantity.plus(Decimal.sum(entries.map(unbookedGain)))
     .minus(Decimal.sum(exits.map(unbookedOf)));
+}
+
+/** What is left of the booked position, apart from the unbooked entries and their exits. */
+export function bookedPart(holding: Holding): Holding {
+  const unbooked = holding.entries.filter(isUnbooked).map(({ seq }) => seq);
+  const exits = holding.exits.filter(({ guards = -1 }) => !unbooked.includes(guards));
+  const left = holding.quantity.minus(Decimal.sum(exits.map(unbookedOf)));
+  return {
+    ...holding,
+    quantity: Decimal.min(left, reportedQuantity(holding)),
+    exits: exits.filter(isLive),
+  };
 }
 
 /**

@@ -18,6 +18,8 @@ export const outlookSchema = z.object({
   overdue: z.literal(true).optional(),
   /** Something has lacked its stop for some seconds. */
   lasting: z.literal(true).optional(),
+  /** An order that waits for its proof, such as a liquidation, may have closed the position. */
+  mayBeGone: z.literal(true).optional(),
 });
 
 export type Outlook = z.output<typeof outlookSchema>;

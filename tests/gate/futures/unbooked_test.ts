@@ -268,3 +268,47 @@ Deno.test("when one stop of a limit entry has sold it, the other is cancelled", 
   await day.endsWell();
   await day.replays();
 });
+
+Deno.test("what is held is sold past its stop, and the unbooked entry keeps its own", async () => {
+  await using day = await deaf("stop loss 5%", (day) => day.buy("1"));
+  const [stop] = day.core.openAlgos();
+  await day.price(1920);
+  await day.buy("0.1");
+  await day.settle(1_000);
+  day.core.conditions.stream = "live";
+  day.core.expireAlgo(stop);
+  await day.price(1890);
+  assert.deepEqual([day.held(), day.stops()], ["0.1", ["SELL 0.1 at 1824"]]);
+  await day.settle(90_000);
+  assert.deepEqual([day.held(), sales(day)], ["0.1", ["1"]]);
+  await day.replays();
+});
+
+Deno.test("what is held is sold in full after the unbooked entry's stop has fired", async () => {
+  await using day = await deaf("stop loss 5%", (day) => day.buy("1"));
+  const [stop] = day.core.openAlgos();
+  await day.buy("0.1");
+  await day.settle(1_000);
+  day.core.conditions.stream = "live";
+  day.core.expireAlgo(stop);
+  await day.price(1890);
+  assert.equal(day.held(), "0");
+  await day.replays();
+});
+
+Deno.test("a stop that has fired unheard is not followed by a sale of the unbooked entry", async () => {
+  await using day = await deaf("stop loss 5%", (day) => day.buy("1"));
+  await day.price(1920);
+  await day.buy("0.1");
+  await day.price(1890);
+  await day.settle(10_000);
+  assert.deepEqual([day.held(), sales(day)], ["0.1", []]);
+  await day.replays();
+});
+
+Deno.test("what may have been liquidated is not sold in the new entry's place", async () => {
+  await using day = await behindLiquidation("stop loss 5%", {}, "1700");
+  await day.settle(8_000);
+  assert.equal(day.held(), "0.5");
+  await day.replays();
+});
