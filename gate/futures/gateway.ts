@@ -1,3 +1,4 @@
+import type { Intent } from "../../exchange/mod.ts";
 import type { Routine } from "../../exchange/ports/routine.ts";
 import { TradingGateway } from "../trading/gateway.ts";
 import { watchForLatecomers } from "../trading/latecomers.ts";
@@ -10,11 +11,13 @@ import { isOverdue } from "./protection/unbooked.ts";
 import { FuturesSender } from "./sender.ts";
 import { type FuturesOptions, FuturesSession } from "./session.ts";
 import { takeBack } from "./take_back.ts";
+import { Turns } from "./turns.ts";
 import { FUTURES } from "./venue.ts";
 
 export class FuturesGateway extends TradingGateway<FuturesSession> {
   declare protected readonly sender: FuturesSender;
   readonly #latecomers: Routine;
+  readonly #turns = new Turns();
 
   /** Starts connecting at once. Throws `WrongAccount`. */
   constructor(options: FuturesOptions) {
@@ -44,6 +47,15 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
   /** Does the work once no other change of that symbol's setting is on its way. */
   configureInTurn(symbol: string, work: () => Promise<void>): Promise<void> {
     return this.sender.configureInTurn(symbol, work);
+  }
+
+  /** An exit of more than is held may be meant for an entry that is waiting. */
+  protected override readFor(intent: Intent): Promise<unknown> | undefined {
+    return this.#turns.take(
+      intent.symbol,
+      super.readFor(intent),
+      () => this.session.exitsHeld(intent),
+    );
   }
 
   protected override outages(agent?: string): Outage<string>[] {

@@ -82,6 +82,11 @@ export class FuturesSender extends OrderSender<FuturesSession> {
   ): Promise<string | undefined> {
     const { session } = this;
     const { seq, agent, mandateHash, order: { margin, intent: { symbol } } } = request;
+    if (request.order.exit && !request.purpose && !session.journal.book.trading.holds(symbol)) {
+      // It is for an entry, whose margin mode the exchange will not change beside an open stop.
+      await this.configureInTurn(symbol, () => Promise.resolve());
+      return await hindered();
+    }
     if (margin === undefined || changesFor(session, symbol, margin).length === 0) return undefined;
     let fault: string | undefined;
     await this.configureInTurn(symbol, async () => {

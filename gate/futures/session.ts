@@ -77,7 +77,7 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
       allowed ? this.reconciler.readBrackets(symbol) : undefined,
     ];
     const checkSettings = (): Promise<void> | undefined =>
-      allowed && intent && !this.#isExit(intent)
+      allowed && intent && !this.#measure(intent).exit
         ? this.reconciler.accountWatch.checkSettings()
         : undefined;
     if (!reads.some(Boolean)) return checkSettings();
@@ -99,13 +99,22 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
     return { notes: notes.filter((note) => note !== false), fields };
   }
 
+  /** Whether it is an exit of no more than is held already. */
+  exitsHeld(intent: Intent): boolean {
+    const { exit, asked, held } = this.#measure(intent);
+    return exit && held !== undefined && !asked?.above(held);
+  }
+
   /** A symbol is one agent's at a time, so it does not matter who asks. */
-  #isExit(intent: Intent): boolean {
+  #measure(intent: Intent): ReturnType<typeof measure> & { held?: Decimal } {
     const { market, journal: { book: { ledgers: { futures } } } } = this;
     const { symbol } = intent;
     const held = futures.positionsIn(symbol).find(({ side }) => side === sideClosedBy(intent.side));
     const own = { held: held?.quantity, hedge: futures.hedge || undefined };
-    return measure(intent, { rules: market.rules(symbol), ...market.quote(symbol) }, own).exit;
+    return {
+      ...own,
+      ...measure(intent, { rules: market.rules(symbol), ...market.quote(symbol) }, own),
+    };
   }
 
   /** With positions open it starts all the same, and denies entries: the way out must stay open. */
