@@ -4,6 +4,8 @@ import { POSITION_SIDES, type PositionSide } from "../../../exchange/values/orde
 import type { LogRecord, RecordOf } from "../../records/records.ts";
 import { levelBefore, shift } from "../timeline.ts";
 import { DatedGains, type DatedGainsState, type GainSources } from "../trading/dated_gains.ts";
+import type { TradingRules } from "../trading/history.ts";
+import type { Trade } from "../trading/lot_watcher.ts";
 import type { Lot } from "../trading/lots.ts";
 import type { ContractPosition } from "./history.ts";
 import type { NetPositions, Split } from "./net_positions.ts";
@@ -29,6 +31,7 @@ export class ContractAccounts extends DatedGains {
   constructor(
     sources: GainSources,
     private readonly net: NetPositions,
+    private readonly rules: () => TradingRules,
     state?: ContractAccountsState,
   ) {
     super(sources, state);
@@ -88,7 +91,7 @@ export class ContractAccounts extends DatedGains {
     loggedAt: number,
     move: () => void,
   ): Map<string, Decimal> {
-    const { agent, symbol, side, price, mark, feeUsd } = fill;
+    const { agent, symbol, side, price, quantity, mark } = fill;
     const now = this.present(loggedAt);
     const at = this.dateOf(fill, now);
     this.price(symbol, mark ?? price, at, now);
@@ -96,22 +99,28 @@ export class ContractAccounts extends DatedGains {
     // Nobody else's fee is an agent's loss, but that of a forced sale of its position is.
     const payer = agent ??
       (closes.above(ownersBefore) ? this.#lotsIn(symbol, sideClosedBy(side))[0]?.agent : undefined);
-    const paidFor = opens.isPositive() && agent ? sideOpenedBy(side) : sideClosedBy(side);
-    if (payer !== undefined) this.lots.watcher?.traded(payer, fill, at, paidFor);
+    const paidFor = payer === undefined
+      ? Decimal.ZERO
+      : agent === undefined && this.rules().sharesFees
+      ? closes.minus(ownersBefore)
+      : quantity;
+    const paidOn = opens.isPositive() && agent ? sideOpenedBy(side) : sideClosedBy(side);
+    const paid = { ...fill, ...partOf(fill, paidFor) };
+    if (payer !== undefined) this.lots.watcher?.traded(payer, paid, at, paidOn);
     const gains = this.#close(fill, closes, at);
     move();
     if (opens.isPositive()) this.#open(agent, fill, opens, at);
     if (payer !== undefined) {
-      this.lots.charge(this.lots.of(payer, symbol, paidFor), at, feeUsd);
-      gains.set(payer, (gains.get(payer) ?? Decimal.ZERO).minus(feeUsd));
+      this.lots.charge(this.lots.of(payer, symbol, paidOn), at, paid.feeUsd);
+      gains.set(payer, (gains.get(payer) ?? Decimal.ZERO).minus(paid.feeUsd));
       // After a fill that is found late, the agent has held what the log had no reason to price.
       this.priceHistory.noteGap(symbol, at, now);
     }
     if (agent === undefined) {
-      const { orderId, usd } = fill;
+      const { orderId, usd, feeUsd } = fill;
       const split = { opened: opens, closed: Decimal.min(closes, ownersBefore), ownersBefore };
-      const terms = { symbol, orderId, side, price, mark, feeUsd, usd, at };
-      remember(this.state.unclaimed.fills, { ...terms, ...split, payer });
+      const terms = { symbol, orderId, side, price, quantity, mark, feeUsd, usd, at };
+      remember(this.state.unclaimed.fills, { ...terms, ...split, payer, paidFor });
     }
     this.revalue(at);
     return gains;
@@ -144,14 +153,21 @@ export class ContractAccounts extends DatedGains {
       if (agent === undefined || !(own || due.isPositive())) return [{ ...fill, ownersBefore }];
       const lot = this.lots.of(agent, symbol, opened.isPositive() ? sideOpenedBy(fill.side) : side);
       const taken = Decimal.min(due, this.lots.of(agent, symbol, side).quantity.abs());
-      if (!fill.payer) this.lots.watcher?.traded(agent, { ...fill, base: symbol }, at, lot.side);
+      const unpaid = own || !this.rules().sharesFees ? fill.quantity.minus(fill.paidFor) : taken;
+      const paid = {
+        ...fill,
+        ...partOf(fill, unpaid),
+        base: symbol,
+        isRest: fill.payer !== undefined,
+      };
+      if (unpaid.isPositive()) this.lots.watcher?.traded(agent, paid, at, lot.side);
       const gain = this.#sell(this.lots.of(agent, symbol, side), taken, price, at);
       move(agent, symbol, side, taken.negated());
       if (own && opened.isPositive()) {
         this.#open(agent, fill, opened, at);
         move(agent, symbol, sideOpenedBy(fill.side), opened);
       }
-      if (fill.payer === undefined) this.lots.charge(lot, at, feeUsd);
+      this.lots.charge(lot, at, paid.feeUsd);
       this.priceHistory.noteGap(symbol, at, now);
       if (own) claims.push({ agent, fill, gain: gain.minus(feeUsd) });
       return [];
@@ -276,6 +292,15 @@ export class ContractAccounts extends DatedGains {
   #lotsIn(symbol: string, side: PositionSide): Lot[] {
     return this.lots.positions().filter((lot) => lot.asset === symbol && lot.side === side);
   }
+}
+
+/** The value and the fee of that much of a fill. */
+function partOf(
+  { quantity, usd, feeUsd }: Pick<UnclaimedFill, "quantity" | "usd" | "feeUsd">,
+  part: Decimal,
+): Pick<Trade, "usd" | "feeUsd"> {
+  if (part.equals(quantity)) return { usd, feeUsd };
+  return { usd: usd.share(part, quantity), feeUsd: feeUsd.share(part, quantity) };
 }
 
 function remember<Item>(list: Item[], item: Item): void {

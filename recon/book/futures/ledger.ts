@@ -42,7 +42,12 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     this.#retire = parts.retire;
     this.net = new NetPositions(state?.net);
     this.settings = new MarginSettings(state?.settings);
-    this.accounts = new ContractAccounts(this.gainSources(), this.net, state?.accounts);
+    this.accounts = new ContractAccounts(
+      this.gainSources(),
+      this.net,
+      () => this.rules,
+      state?.accounts,
+    );
     this.state = state ?? {
       ...this.initialState(),
       accounts: this.accounts.state,

@@ -23,5 +23,6 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     guardsAllowForEntriesAhead: true,
     protectsUnbookedFills: true,
     closesEntriesOnce: true,
+    sharesFees: true,
   }),
 ];

@@ -8,15 +8,16 @@ export const REMEMBERED_UNCLAIMED = 2_000;
 export interface UnclaimedFill extends
   Pick<
     RecordOf<"fill">,
-    "symbol" | "orderId" | "side" | "price" | "mark" | "feeUsd" | "usd" | "at"
+    "symbol" | "orderId" | "side" | "price" | "quantity" | "mark" | "feeUsd" | "usd" | "at"
   > {
   /** What it added to the owner's share on its own side. */
   readonly opened: Decimal;
   /** What it took from the owner's share on the other side, and how large that was before. */
   readonly closed: Decimal;
   readonly ownersBefore: Decimal;
-  /** The agent whose position it closed beyond that, and who has paid its fee. */
+  /** The agent whose position it closed beyond that, and for how much of it that has paid the fee. */
   readonly payer?: string;
+  readonly paidFor: Decimal;
 }
 
 export interface Unclaimed {

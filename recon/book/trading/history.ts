@@ -73,6 +73,8 @@ export interface TradingRules extends Rules {
   readonly protectsUnbookedFills?: true;
   /** What an entry's own stop or sale has closed gets no further exit. */
   readonly closesEntriesOnce?: true;
+  /** Of another's fill that closes its position, an agent pays for its own contracts. Before, for all. */
+  readonly sharesFees?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

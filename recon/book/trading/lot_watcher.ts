@@ -13,7 +13,11 @@ export interface LotEvent {
 
 export type Trade =
   & Pick<RecordOf<"fill">, "symbol" | "base" | "orderId" | "usd" | "feeUsd">
-  & { readonly tradeId?: string };
+  & {
+    readonly tradeId?: string;
+    /** It is a further part of a fill that has been told of. */
+    readonly isRest?: boolean;
+  };
 
 /** A trade's fee, or one of the exchange's kinds of income. */
 export type Charge = "fee" | RecordOf<"income">["kind"];

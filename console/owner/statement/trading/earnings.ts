@@ -66,7 +66,7 @@ export class Earnings implements LotWatcher {
     const account = this.#of({ agent, asset: fill.base, side });
     if (at < this.period.end) account.symbols.add(fill.symbol);
     if (!isWithin(this.period, at)) return;
-    account.fills++;
+    if (!fill.isRest) account.fills++;
     account.volumeUsd = account.volumeUsd.plus(fill.usd);
     account.feesUsd = account.feesUsd.plus(fill.feeUsd);
   }
