@@ -2,15 +2,18 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { sideClosedBy, sideOpenedBy, signed } from "../../../exchange/values/contract.ts";
 import { POSITION_SIDES, type PositionSide } from "../../../exchange/values/order.ts";
 import type { LogRecord, RecordOf } from "../../records/records.ts";
-import { levelBefore, shift } from "../timeline.ts";
+import { emptyTimeline, levelBefore, shift, type Timeline } from "../timeline.ts";
 import { DatedGains, type DatedGainsState, type GainSources } from "../trading/dated_gains.ts";
 import type { TradingRules } from "../trading/history.ts";
 import type { Trade } from "../trading/lot_watcher.ts";
 import type { Lot } from "../trading/lots.ts";
 import type { ContractPosition } from "./history.ts";
+import { shareOf } from "./income_share.ts";
 import type { NetPositions, Split } from "./net_positions.ts";
 import {
   type Claim,
+  type Income,
+  type IncomeShare,
   REMEMBERED_UNCLAIMED,
   type Unclaimed,
   type UnclaimedFill,
@@ -21,6 +24,8 @@ export interface ContractAccountsState extends DatedGainsState {
   readonly best: Map<string, { usd: Decimal; at: number; readonly since: number }>;
   /** Who last had a position on each symbol, and so pays for what comes after it is gone. */
   readonly lastHeld: Map<string, { agent: string; side: PositionSide }>;
+  /** By symbol and side: how the owner's share has moved, where there has been one. */
+  readonly ownersHeld: Map<string, Timeline>;
   readonly unclaimed: Unclaimed;
 }
 
@@ -40,6 +45,7 @@ export class ContractAccounts extends DatedGains {
         ...this.initialState(),
         best: new Map(),
         lastHeld: new Map(),
+        ownersHeld: new Map(),
         unclaimed: { fills: [], income: [] },
       };
   }
@@ -110,6 +116,7 @@ export class ContractAccounts extends DatedGains {
     const gains = this.#close(fill, closes, at);
     move();
     if (opens.isPositive()) this.#open(agent, fill, opens, at);
+    this.#noteOwners(symbol, at);
     if (payer !== undefined) {
       this.lots.charge(this.lots.of(payer, symbol, paidOn), at, paid.feeUsd);
       gains.set(payer, (gains.get(payer) ?? Decimal.ZERO).minus(paid.feeUsd));
@@ -167,6 +174,7 @@ export class ContractAccounts extends DatedGains {
         this.#open(agent, fill, opened, at);
         move(agent, symbol, sideOpenedBy(fill.side), opened);
       }
+      this.#noteOwners(symbol, at);
       this.lots.charge(lot, at, paid.feeUsd);
       this.priceHistory.noteGap(symbol, at, now);
       if (own) claims.push({ agent, fill, gain: gain.minus(feeUsd) });
@@ -183,26 +191,39 @@ export class ContractAccounts extends DatedGains {
     shift(this.lots.of(agent, symbol, sideClosedBy(side)).losses, at, Decimal.ONE);
   }
 
-  /** Books it to whoever held the symbol then, and gives that agent. The wallet has it already. */
-  earn(
-    { kind, symbol = "", amount, at: paidAt }: Unclaimed["income"][number],
-    loggedAt: number,
-  ): string | undefined {
-    const now = this.present(loggedAt);
-    const at = Math.min(paidAt, now);
-    const then = [...this.lots.state.values()].find(({ asset, held }) =>
-      asset === symbol && levelBefore(held, at)?.isZero() === false
-    );
-    const holder = then ?? this.state.lastHeld.get(symbol);
-    // A bonus or a rebate is no gain of an agent's, and so hides none of its losses.
-    const counts = holder !== undefined && (kind === "funding" || amount.isNegative());
-    if (counts) {
-      this.lots.charge(this.lots.of(holder.agent, symbol, holder.side), at, amount.negated(), kind);
-    } else if (holder === undefined && symbol !== "") {
-      remember(this.state.unclaimed.income, { kind, symbol, amount, at });
+  /** Books an agent's part of it. The wallet has it already. */
+  earn(income: Income, loggedAt: number): void {
+    const { kind, symbol, amount } = income;
+    const at = Math.min(income.at, this.present(loggedAt));
+    if (this.rules().sharesIncome) {
+      if (symbol !== "") remember(this.state.unclaimed.income, income);
+      this.reshare(income, loggedAt);
+    } else {
+      const holder = this.#lotsEverIn(symbol).find(({ held }) =>
+        levelBefore(held, at)?.isZero() === false
+      ) ??
+        this.state.lastHeld.get(symbol);
+      if (holder === undefined && symbol !== "") remember(this.state.unclaimed.income, income);
+      if (holder !== undefined && (kind === "funding" || amount.isNegative())) {
+        this.#bookShare(income, { agent: holder.agent, side: holder.side, amount }, at);
+      }
     }
     this.revalue(at);
-    return counts ? holder.agent : undefined;
+  }
+
+  /** Books it anew, by what is now known of who held the symbol then. Says whether that has changed. */
+  reshare(income: Income, loggedAt: number): boolean {
+    const { symbol, booked } = income;
+    const at = Math.min(income.at, this.present(loggedAt));
+    const owners = POSITION_SIDES.flatMap((side) => {
+      const held = this.state.ownersHeld.get(`${symbol} ${side}`);
+      return held ? [{ side, held }] : [];
+    });
+    const due = shareOf({ ...income, at }, [...this.#lotsEverIn(symbol), ...owners]);
+    if (due?.agent === booked?.agent && (!due || booked?.amount.equals(due.amount))) return false;
+    this.#bookShare(income, due, at);
+    this.revalue(at);
+    return true;
   }
 
   protected dollarsAt(time: number): [string, Decimal][] {
@@ -276,6 +297,30 @@ export class ContractAccounts extends DatedGains {
         this.#sell(lot, Decimal.min(missing, lot.quantity.abs()), price, at);
       }
     }
+    const before = [...this.state.ownersHeld.keys()].map((key) => key.slice(0, key.indexOf(" ")));
+    for (const symbol of [...before, ...this.net.all().map(({ symbol }) => symbol)]) {
+      this.#noteOwners(symbol, at);
+    }
+  }
+
+  #noteOwners(symbol: string, at: number): void {
+    for (const side of POSITION_SIDES) {
+      const [key, { ownersHeld }] = [`${symbol} ${side}`, this.state];
+      const change = this.ownersShare(symbol, side).minus(
+        ownersHeld.get(key)?.values.at(-1) ?? Decimal.ZERO,
+      );
+      if (!change.isZero()) shift(ownersHeld.getOrInsertComputed(key, emptyTimeline), at, change);
+    }
+  }
+
+  /** It takes the place of what was booked before. */
+  #bookShare(income: Income, share: IncomeShare | undefined, at: number): void {
+    const { kind, symbol, booked } = income;
+    const charge = ({ agent, side }: IncomeShare, usd: Decimal): void =>
+      this.lots.charge(this.lots.of(agent, symbol, side), at, usd, kind);
+    if (booked) charge(booked, booked.amount);
+    if (share) charge(share, share.amount.negated());
+    income.booked = share;
   }
 
   #noteBest(symbol: string, price: Decimal, at: number): void {
@@ -287,6 +332,10 @@ export class ContractAccounts extends DatedGains {
         }
       }
     }
+  }
+
+  #lotsEverIn(symbol: string): Lot[] {
+    return [...this.lots.state.values()].filter(({ asset }) => asset === symbol);
   }
 
   #lotsIn(symbol: string, side: PositionSide): Lot[] {

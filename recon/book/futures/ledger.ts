@@ -16,10 +16,11 @@ import { orderKey, type OrderRetirement } from "../trading/orders.ts";
 import { ContractAccounts, type ContractAccountsState } from "./contract_accounts.ts";
 import { earningsOf, noteOutsideClose } from "./earnings.ts";
 import type { ContractPosition, FuturesHistory, NetPosition } from "./history.ts";
+import { FEE_WITHIN_MS } from "./income_share.ts";
 import { MarginSettings, type MarginSettingsState } from "./margin_settings.ts";
 import { NetPositions, type NetPositionsState } from "./net_positions.ts";
 import { FUTURES_RULES } from "./rules.ts";
-import type { Unclaimed } from "./unclaimed.ts";
+import type { Income, IncomeShare } from "./unclaimed.ts";
 
 interface FuturesState extends OrderLedgerState {
   readonly accounts: ContractAccountsState;
@@ -198,18 +199,31 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     this.state.income.seen.set(id, at);
     this.#pay(asset, amount, at);
     if (kind === "funding") this.net.fund(symbol, amount, at);
-    const agent = this.#bookIncome(record, loggedAt);
-    if (agent) this.#retire.earning?.({ agent, seq, name, symbol, asset, amount, at });
+    this.#bookIncome({ seq, name, kind, symbol, asset, amount, at }, loggedAt);
   }
 
-  /** Gives the agent whose it is. */
-  #bookIncome(income: Unclaimed["income"][number], loggedAt: number): string | undefined {
-    const { kind, symbol = "", amount, at } = income;
-    const agent = this.accounts.earn(income, loggedAt);
-    if (agent !== undefined && kind === "funding") {
-      this.activity.add({ agent, symbol }, "funding", at, amount.negated());
+  #bookIncome(income: Income, loggedAt: number): void {
+    this.accounts.earn(income, loggedAt);
+    this.#noteShare(income);
+  }
+
+  /** Income is often booked before the fills that say whose it is. */
+  #reshareSince(fill: { symbol: string; at: number }, loggedAt: number): void {
+    for (const income of this.accounts.state.unclaimed.income) {
+      if (income.at < fill.at - FEE_WITHIN_MS || income.symbol !== fill.symbol) continue;
+      const before = income.booked;
+      if (this.accounts.reshare(income, loggedAt)) this.#noteShare(income, before);
     }
-    return agent;
+  }
+
+  /** Keeps the budget for funding, and a bot's row of income, in step with the agent's gains. */
+  #noteShare({ seq, name, kind, symbol, asset, at, booked }: Income, before?: IncomeShare): void {
+    const note = (agent: string, paid: Decimal, amount: Decimal): void => {
+      if (kind === "funding") this.activity.add({ agent, symbol }, "funding", at, paid);
+      this.#retire.earning?.({ agent, seq, name, symbol, asset, amount, at });
+    };
+    if (before) note(before.agent, before.amount, Decimal.ZERO);
+    if (booked) note(booked.agent, booked.amount.negated(), booked.amount);
   }
 
   #takeBackFills({ orders }: RecordOf<"fills_taken_back">, loggedAt: number): void {
@@ -225,6 +239,9 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
       }
     }
     // What was paid on those symbols since then was paid for the agents' positions.
+    if (this.rules.sharesIncome) {
+      return claims.forEach(({ fill }) => this.#reshareSince(fill, loggedAt));
+    }
     const { unclaimed } = this.accounts.state;
     const due = unclaimed.income.filter(({ symbol, at }) =>
       claims.some(({ fill }) => fill.symbol === symbol && fill.at <= at)
@@ -250,6 +267,7 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
       this.#pay(quote, realised, paidAt);
       this.#pay(feeAsset, fee.negated(), paidAt);
     });
+    if (this.rules.sharesIncome) this.#reshareSince(record, loggedAt);
     for (const earning of earningsOf(fill, gains)) this.#retire.earning?.(earning);
     if (fill.agent === undefined) noteOutsideClose(order, fill, split.closes.minus(owners), gains);
     const gain = gains.get(fill.agent ?? "");

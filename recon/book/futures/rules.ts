@@ -24,5 +24,6 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     protectsUnbookedFills: true,
     closesEntriesOnce: true,
     sharesFees: true,
+    sharesIncome: true,
   }),
 ];

@@ -1,4 +1,5 @@
 import type { Decimal } from "../../../exchange/mod.ts";
+import type { PositionSide } from "../../../exchange/values/order.ts";
 import type { RecordOf } from "../../records/records.ts";
 
 /** Beyond this many, the earliest stay the owner's for good. */
@@ -22,8 +23,21 @@ export interface UnclaimedFill extends
 
 export interface Unclaimed {
   fills: UnclaimedFill[];
-  /** Funding and liquidation fees that no agent has paid or received. */
-  income: Pick<RecordOf<"income">, "kind" | "symbol" | "amount" | "at">[];
+  /** Funding and liquidation fees, which a fill that is found later may show to be another's. */
+  income: Income[];
+}
+
+export interface Income
+  extends Pick<RecordOf<"income">, "seq" | "name" | "kind" | "asset" | "amount" | "at"> {
+  readonly symbol: string;
+  /** What of it an agent has paid or received. */
+  booked?: IncomeShare;
+}
+
+export interface IncomeShare {
+  readonly agent: string;
+  readonly side?: PositionSide;
+  readonly amount: Decimal;
 }
 
 /** What a fill that was taken back has realised for its agent. */

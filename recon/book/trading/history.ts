@@ -75,6 +75,8 @@ export interface TradingRules extends Rules {
   readonly closesEntriesOnce?: true;
   /** Of another's fill that closes its position, an agent pays for its own contracts. Before, for all. */
   readonly sharesFees?: true;
+  /** An agent has its own part of a symbol's income, by what it held then. Before, it had the owner's too. */
+  readonly sharesIncome?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

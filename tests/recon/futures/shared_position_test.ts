@@ -25,6 +25,71 @@ async function reported(day) {
   return statementOf(log, "futures", periodOf({}, log, day.clock.now()))!.figures.total;
 }
 
+/** As the budget, a bot's income rows and the report have it. */
+async function assertFunding(day, received: number) {
+  const [{ agent }] = day.records("decision");
+  const rows = [...day.journal.archive.earnings(agent, false, { from: 0 })];
+  const figures = [
+    day.book.trading.total("funding", {}, 0).negated(),
+    rows.reduce((sum, { amount }) => sum + Number(amount), 0),
+    (await reported(day)).fundingUsd,
+  ];
+  assert.deepEqual(figures.map(Number), [received, received, received]);
+}
+
+for (const [rate, received] of [["-0.003", 3], ["0.003", -3]] as const) {
+  Deno.test(`the agent has only its share of the funding, at a rate of ${rate}`, async () => {
+    await using day = await manual();
+    await byHand(day, "BUY", "10");
+    await day.run(day.owner("resume"));
+    day.core.settleFunding(ETH, rate);
+    await day.settle(70_000);
+    await assertFunding(day, received);
+    assert.deepEqual([day.held(), day.records("limit_reached")], ["10.5", []]);
+    await day.price(1890);
+    await day.settle(5_000);
+    assert.equal(day.held(), "10");
+    await day.replays();
+  });
+}
+
+Deno.test("funding goes by the shares of its own moment, though it is booked before the fills", async () => {
+  await using day = await manual("max loss 500 USD per day");
+  Object.assign(day.core.conditions, { stream: "silent", historyLagMs: 50_000 });
+  await byHand(day, "BUY", "10");
+  day.core.settleFunding(ETH, "0.003");
+  await day.settle(1_000);
+  await byHand(day, "SELL", "10");
+  await day.settle(200_000);
+  await assertFunding(day, -3);
+  await day.replays();
+});
+
+for (const rate of ["-0.003", "0.003"]) {
+  Deno.test(`against the owner's short, the agent's funding counts as paid: ${rate}`, async () => {
+    await using day = await manual(undefined, { hedgeMode: true });
+    await byHand(day, "SELL", "9.5", { positionSide: "SHORT" });
+    day.core.settleFunding(ETH, rate);
+    await day.settle(70_000);
+    await assertFunding(day, -3);
+    await day.replays();
+  });
+}
+
+Deno.test("the agent pays its share of a liquidation's fee", async () => {
+  await using day = await manual("");
+  await byHand(day, "BUY", "4.5");
+  await day.price(Math.floor(Number(day.book.trading.netPositions()[0].margin) / -5 + 2005));
+  await day.settle(70_000);
+  const [{ amount }] = day.core.income("INSURANCE_CLEAR");
+  assert.ok(amount.isNegative());
+  assert.equal(
+    Number((await reported(day)).liquidationFeesUsd).toFixed(6),
+    (-amount / 10).toFixed(6),
+  );
+  await day.replays();
+});
+
 Deno.test("the agent pays its share of the fee when the owner closes both shares", async () => {
   await using day = await manual();
   await byHand(day, "BUY", "10");
