@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 // @ts-types="@modelcontextprotocol/sdk/shared/transport"
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 // @ts-types="@modelcontextprotocol/sdk/types"
@@ -83,9 +82,7 @@ export class StdioTransport implements Transport {
   }
 
   async #read(): Promise<void> {
-    // A read must wake another thread, so what has just been read is acted on first.
-    const next = () =>
-      setImmediate().then(() => this.#reader.read()) as Promise<IteratorResult<Uint8Array>>;
+    const next = () => this.#reader.read() as Promise<IteratorResult<Uint8Array>>;
     for await (const line of lines({ [Symbol.asyncIterator]: () => ({ next }) }, MAX_LINE_BYTES)) {
       if (this.#closed) return;
       if (typeof line !== "string") this.#refuseOverlong(line);

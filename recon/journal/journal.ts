@@ -30,8 +30,6 @@ const SNAPSHOT_KEY = "snapshot";
 const RECORDS_PER_SNAPSHOT = 4_000;
 /** While the book is rebuilt from the top, finished orders are saved this many at a time. */
 const REBUILD_BATCH = 20_000;
-/** Starting a sync takes time, so the reply or the stop that a record leads to goes first. */
-const SYNC_AFTER_MS = 1;
 const UPKEEP_RETRY_MS = 1_000;
 const CLOCK_ERROR_MS = 1_000;
 const MARKER_WAIT_MS = 3;
@@ -87,11 +85,7 @@ export class Journal {
     this.archive = new Archive(this.#store);
     this.book = new Book(this.archive, snapshot?.book);
     this.skipped = snapshot?.position;
-    this.log = Log.open(disk, {
-      from: this.skipped,
-      syncsOnRequest: true,
-      each: (json) => this.#refold(json),
-    });
+    this.log = Log.open(disk, { from: this.skipped, each: (json) => this.#refold(json) });
     this.log.onRepair = (what) => this.onRepair?.(what);
     this.#storedSeq = this.log.nextSeq;
     this.#feed = new Feed(this.log, clock);
@@ -125,12 +119,14 @@ export class Journal {
       ...via && isOwnersAct(entry) && { via },
       ts: new Date(this.#dateOf(entry as Entry)).toISOString(),
     };
-    const seq = this.log.append(dated, (line) => requireReadable(entry.type, line));
-    const record = { ...dated, seq } as LogRecord;
+    const record = { ...dated, seq: this.log.nextSeq } as LogRecord;
+    requireReadable(record);
+    this.log.append(dated);
     const burnBefore = this.book.burn;
     this.book.apply(record);
     if (burnBefore === undefined && this.book.burn !== undefined) this.#recordBurn();
-    this.#upkeep.nudge(this.log.fault === undefined ? SYNC_AFTER_MS : UPKEEP_RETRY_MS);
+    const snapshotDue = record.seq - this.#snapshotSeq >= RECORDS_PER_SNAPSHOT;
+    this.#upkeep.nudge(snapshotDue && this.log.fault === undefined ? 0 : UPKEEP_RETRY_MS);
     this.#feed.add(record);
     for (const listener of this.#listeners) listener(record);
     return record as RecordOf<Type>;

@@ -26,8 +26,6 @@ interface Waiter {
  */
 export class GroupCommit implements ByteSource {
   reserve: Reserve | undefined;
-  /** What nobody waits for is written at once, but synced only with the next thing that is. */
-  syncsOnRequest = false;
   readonly #file: AppendFile;
   /** Is called as a sync begins. What it gives is called if that sync succeeds. */
   readonly #onSync: () => () => void;
@@ -83,8 +81,7 @@ export class GroupCommit implements ByteSource {
   }
 
   flush(): void {
-    const canWait = this.syncsOnRequest && this.#waiters.length === 0 && !this.#owesSync;
-    if (!this.#committing && !canWait) return void this.#commit();
+    if (!this.#committing) return void this.#commit();
     if (this.#mustCut || this.#writtenBytes === this.#backlogBytes) return;
     this.#attempt(() => this.#disturbed || this.#write());
   }
@@ -134,7 +131,7 @@ export class GroupCommit implements ByteSource {
     });
   }
 
-  /** It goes on while a healthy file has more, whoever waits. A failed one is retried on request. */
+  /** A healthy file is synced whether or not anyone waits. A failed one is retried on request. */
   async #commit(): Promise<void> {
     this.#committing = true;
     let disturbances = 0;

@@ -8,7 +8,6 @@ import { LogDamage } from "./log_damage.ts";
 import { chunksOf } from "./log_reader.ts";
 import {
   appendFile,
-  ifStillAt,
   leadsTo,
   OWNER_ONLY,
   syncDirectory,
@@ -84,8 +83,7 @@ export class HeldLog implements HeldFile {
   }
 
   isUndisturbed(): boolean {
-    const named = ifStillAt(this.path, this.#left);
-    return named !== undefined && !this.#wasWrittenTo(named);
+    return leadsTo(this.path, this.#left) && !this.#wasWrittenTo();
   }
 
   async regain(durable: ChainPosition): Promise<string | undefined> {
@@ -102,7 +100,8 @@ export class HeldLog implements HeldFile {
     this.#left = this.#handle.statSync();
   }
 
-  #wasWrittenTo(now = this.#handle.statSync()): boolean {
+  #wasWrittenTo(): boolean {
+    const now = this.#handle.statSync();
     return now.size !== this.#size || !this.#syncing && !isSameState(now, this.#left);
   }
 

@@ -31,8 +31,6 @@ export interface LogPosition extends ChainPosition {
 export interface LogOptions {
   /** A position for which `Log.holds` is true. The default is the start. */
   readonly from?: LogPosition;
-  /** Records are still written at once, but a sync begins only when `synced` is called. */
-  readonly syncsOnRequest?: boolean;
   /** While this runs, `log.position()` is just after the record. */
   each(record: unknown, log: Log): void;
 }
@@ -75,12 +73,11 @@ export class Log {
   }
 
   /** Reads and checks the log. If that throws `LogDamage`, nothing on disk has changed. */
-  static open(disk: Disk, { from, each, syncsOnRequest = false }: LogOptions): Log {
+  static open(disk: Disk, { from, each }: LogOptions): Log {
     const file = disk.hold?.(LOG_FILE) ?? disk.open(LOG_FILE);
     try {
       const log = new Log(file, from);
       log.#commit.reserve = disk.reserve;
-      log.#commit.syncsOnRequest = syncsOnRequest;
       const mark = readMark(disk);
       log.#replay(mark, each);
       log.#resume(disk, mark);
@@ -141,19 +138,11 @@ export class Log {
     return this.#commit.backlogBytes;
   }
 
-  /**
-   * Queues a record and gives its seq. The state of the disk never makes it throw, but `check` may,
-   * and then nothing is queued.
-   */
-  append<Fields extends { readonly ts: string }>(
-    fields: Fields,
-    check?: (line: string) => void,
-  ): number {
+  /** Queues a record and gives its seq. The state of the disk never makes it throw. */
+  append<Fields extends { readonly ts: string }>(fields: Fields): number {
     if (!this.#marks || this.#closed) throw new Error("Cannot append to a log that is not open");
     const { records: seq, head: prevHash } = this.#chain;
-    const text = canonicalJson({ ...fields, seq, prevHash });
-    check?.(text);
-    const bytes = Buffer.from(`${text}\n`);
+    const bytes = Buffer.from(`${canonicalJson({ ...fields, seq, prevHash })}\n`);
     const line = bytes.subarray(0, -1);
     if (line.length > MAX_LINE_BYTES) {
       throw new RangeError(`Cannot log ${line.length} bytes: the limit is ${MAX_LINE_BYTES}`);

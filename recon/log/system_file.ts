@@ -49,15 +49,10 @@ export function unlessMissing<T>(action: () => T): T | undefined {
 
 /** Whether the path still leads to that file or folder, and not to a copy or to nothing. */
 export function leadsTo(path: string, held: Deno.FileInfo): boolean {
-  return ifStillAt(path, held) !== undefined;
-}
-
-/** Its present state, if the path does. */
-export function ifStillAt(path: string, held: Deno.FileInfo): Deno.FileInfo | undefined {
   try {
-    const now = Deno.statSync(path);
-    return now.dev === held.dev && now.ino === held.ino ? now : undefined;
+    const { dev, ino } = Deno.statSync(path);
+    return dev === held.dev && ino === held.ino;
   } catch {
-    return undefined;
+    return false;
   }
 }

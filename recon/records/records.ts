@@ -211,11 +211,11 @@ export function readRecord(json: unknown): LogRecord {
   );
 }
 
-/** Throws unless a restart could read the line back. */
-export function requireReadable(type: string, line: string): void {
+/** Throws unless a restart could read the record back. `facts` may hold anything, so are skipped. */
+export function requireReadable(record: { readonly type: string }): void {
   try {
-    readRecord(JSON.parse(line));
+    readRecord(JSON.parse(JSON.stringify({ ...record, facts: undefined })));
   } catch (cause) {
-    throw new TypeError(`Cannot log a "${type}" record: ${messageOf(cause)}`, { cause });
+    throw new TypeError(`Cannot log a "${record.type}" record: ${messageOf(cause)}`, { cause });
   }
 }
