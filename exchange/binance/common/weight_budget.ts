@@ -87,6 +87,7 @@ class Meter {
   promptWaited = false;
   #shareLeft = 1;
   #promptLastWindow = 0;
+  #settingsLastWindow = 0;
 
   constructor(stated: RateLimit) {
     this.header = `x-mbx-used-weight-${windowName(stated)}`;
@@ -105,6 +106,7 @@ class Meter {
     this.startedAt = now - elapsedMs;
     // If prompt reads had to wait, what they used understates what they need.
     this.#promptLastWindow = this.promptWaited ? this.limit * OWN_SHARE : this.used.prompt;
+    this.#settingsLastWindow = this.used.settings;
     this.promptWaited = false;
     this.used = { ...NONE_USED };
   }
@@ -115,7 +117,9 @@ class Meter {
     const ownRoom = this.#ownRoom();
     if (spender === "relay") {
       const relayRoom = this.limit * RELAY_SHARE - this.used.relay;
-      return weight <= Math.min(relayRoom, addressRoom - Math.max(ownRoom, 0));
+      const kept = Math.max(ownRoom, 0) +
+        Math.max(this.#settingsLastWindow - this.used.settings, 0);
+      return weight <= Math.min(relayRoom, addressRoom - kept);
     }
     const reserve = spender === "leisurely" ? this.#promptReserve() : 0;
     return weight + reserve <= Math.min(ownRoom, addressRoom);

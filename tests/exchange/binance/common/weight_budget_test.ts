@@ -69,3 +69,11 @@ Deno.test("the limits that the exchange states replace the usual one, and all mu
   time.now = 10_000;
   assert.equal(drain("prompt"), 200);
 });
+
+Deno.test("steady readings of the settings come out of the bots' share, and not of the audit's", () => {
+  const { time, budget, drain } = budgetAt(60_000);
+  assert.deepEqual([budget.trySpend("settings", 1_000), drain("prompt")], [true, 3_000]);
+  time.now = 120_000;
+  assert.equal(drain("relay"), 1_400);
+  assert.deepEqual([budget.trySpend("settings", 1_000), drain("prompt")], [true, 3_000]);
+});
