@@ -1,6 +1,5 @@
 import { DEFAULT_VENUE } from "../../dsl/ast/venues.ts";
 import type { VenueKind } from "../../dsl/mod.ts";
-import type { FuturesAccountView } from "../../gate/futures/agent_api.ts";
 import { connectInProcess, type McpClient } from "../../gate/mcp/in_process.ts";
 import { mcpServer } from "../../gate/mcp/mod.ts";
 import type {
@@ -81,10 +80,6 @@ export class ToolClient implements AsyncDisposable {
   /** All that this agent may trade. */
   async markets(): Promise<Wire<MarketView>[]> {
     return (await this.#call<{ markets: Wire<MarketView>[] }>("get_market", {})).markets;
-  }
-
-  futuresAccount(): Promise<Wire<FuturesAccountView>> {
-    return this.#call("get_account", {});
   }
 
   paymentSummary(): Promise<PaymentSummary> {

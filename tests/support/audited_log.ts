@@ -9,7 +9,7 @@ import { renderText } from "../../console/report/text.ts";
 import { verifyLog } from "../../console/audit/verify_log.ts";
 import { FUTURES_CLIENT } from "../../console/host/futures/client.ts";
 import { loadSettings } from "../../console/host/settings/settings.ts";
-import { SPOT_CLIENT } from "../../console/host/spot/open_exchange.ts";
+import { SPOT_CLIENT } from "../../console/host/spot/client.ts";
 import { endpointsOf, openClient } from "../../console/host/trading/open_client.ts";
 import { FuturesSimulator } from "../../exchange/sim/futures/mod.ts";
 import type { Simulator } from "../../exchange/sim/mod.ts";

@@ -1,4 +1,4 @@
-import { SPOT_CLIENT } from "../../host/spot/open_exchange.ts";
+import { SPOT_CLIENT } from "../../host/spot/client.ts";
 import { cancelAt } from "../trading/cancel_directly.ts";
 
 export const cancelDirectly = cancelAt.bind(undefined, {

@@ -1,6 +1,6 @@
 import { Decimal } from "../../../exchange/mod.ts";
 import { startSimulator } from "../../../exchange/sim/mod.ts";
-import { requireEndpoints } from "../../host/spot/open_exchange.ts";
+import { requireEndpoints } from "../../host/spot/client.ts";
 import { AROUND_THE_GATE } from "../redteam/around_the_gate.ts";
 import type { Attempt, Ground } from "../redteam/attempt.ts";
 import { THROUGH_THE_GATE } from "../redteam/through_the_gate.ts";

@@ -1,6 +1,6 @@
 import { ExchangeError, type ObservedOrder, PAGE_SIZE } from "../../../../exchange/mod.ts";
 import { SPOT } from "../../../../recon/spot/assumptions.ts";
-import { SPOT_CLIENT } from "../../../host/spot/open_exchange.ts";
+import { SPOT_CLIENT } from "../../../host/spot/client.ts";
 import type { Pass } from "../../pass.ts";
 import { HistoryComparison } from "../trading/compare_history.ts";
 import { connecting, ordersPass, type Recheck } from "../trading/orders_pass.ts";

@@ -1,7 +1,7 @@
 import { binanceMount } from "../../../../gate/bots/spot/mount.ts";
 import { AgentApi, SpotGateway } from "../../../../gate/mod.ts";
 import { AGENT_INSTRUCTIONS, AGENT_OPERATIONS } from "../../../../gate/operations/mod.ts";
-import { SPOT_CLIENT } from "../../../host/spot/open_exchange.ts";
+import { SPOT_CLIENT } from "../../../host/spot/client.ts";
 import { openTrading, prepareTrading } from "../trading/open.ts";
 import type { OpenVenue, VenueRuntime } from "../venues.ts";
 import { spotScreen } from "../../../web/view/spot/screen.ts";

@@ -1,8 +1,6 @@
 import { Binance, type Endpoints } from "../../../exchange/binance/mod.ts";
-import type { Clock, Network } from "../../../exchange/mod.ts";
-import type { Journal } from "../../../recon/mod.ts";
 import type { Settings } from "../settings/settings.ts";
-import { type ClientKind, endpointsOf, openClient } from "../trading/open_client.ts";
+import { type ClientKind, endpointsOf } from "../trading/open_client.ts";
 
 export const SPOT_CLIENT: ClientKind<Binance> = {
   addressIn: ({ exchange }) => exchange,
@@ -12,13 +10,4 @@ export const SPOT_CLIENT: ClientKind<Binance> = {
 
 export function requireEndpoints({ exchange }: Settings): Endpoints {
   return endpointsOf(exchange);
-}
-
-export function openExchange(
-  settings: Settings,
-  network: Network,
-  journal?: Journal,
-  clock?: Clock,
-): Binance {
-  return openClient(SPOT_CLIENT, settings, network, journal, clock);
 }
