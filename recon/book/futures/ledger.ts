@@ -11,7 +11,7 @@ import type { LogRecord, RecordOf } from "../../records/records.ts";
 import type { SharedParts } from "../ledger.ts";
 import type { Gap, LossLimit, TradingRules, WorstLoss } from "../trading/history.ts";
 import { OrderLedger, type OrderLedgerState } from "../trading/order_ledger.ts";
-import { agentOf } from "../trading/order_request.ts";
+import { agentOf, type OrderRequest } from "../trading/order_request.ts";
 import { orderKey, type OrderRetirement } from "../trading/orders.ts";
 import { ContractAccounts, type ContractAccountsState } from "./contract_accounts.ts";
 import { earningsOf, noteOutsideClose } from "./earnings.ts";
@@ -250,6 +250,13 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     for (const income of due) this.#bookIncome(income, loggedAt);
   }
 
+  /** An entry leaves only once its setting is made, though a power cut may lose the record of that. */
+  #settingFor(symbol: string, entry: OrderRequest | undefined): MarginSetting | undefined {
+    const { settings, rules } = this;
+    const inDoubt = settings.isInDoubt(symbol, "leverage") || settings.isInDoubt(symbol, "mode");
+    return (rules.booksAtSentMargin && inDoubt && entry?.order.margin) || this.setting(symbol);
+  }
+
   #trade(record: RecordOf<"fill">, loggedAt: number): void {
     const { symbol, quote, fee, feeAsset, realised = Decimal.ZERO, source, at } = record;
     const request = this.orders.requestFor(record);
@@ -257,7 +264,7 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     if (order === undefined) return;
     const counted = source === "history" && at <= this.net.state.readAt;
     const split = this.net.split(order.terms, counted ? Decimal.ZERO : record.quantity);
-    const setting = this.setting(symbol);
+    const setting = this.#settingFor(symbol, request);
     const fill = { ...record, agent: agentOf(request) };
     const owners = this.accounts.ownersShare(symbol, sideClosedBy(record.side));
     const gains = this.accounts.trade(fill, split, loggedAt, () => {

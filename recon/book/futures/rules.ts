@@ -25,5 +25,6 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     closesEntriesOnce: true,
     sharesFees: true,
     sharesIncome: true,
+    booksAtSentMargin: true,
   }),
 ];

@@ -77,6 +77,8 @@ export interface TradingRules extends Rules {
   readonly sharesFees?: true;
   /** An agent has its own part of a symbol's income, by what it held then. Before, it had the owner's too. */
   readonly sharesIncome?: true;
+  /** While a change of leverage is unanswered, an entry's fill has the entry's. Before, the old one. */
+  readonly booksAtSentMargin?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

@@ -3,6 +3,8 @@ import { DAY_MS } from "../../../exchange/mod.ts";
 import { LOG_FILE, MARK_FILE } from "../../../recon/log/mod.ts";
 import { ETH, futuresDay, limitAt } from "../../support/futures_day.ts";
 
+const LOSES_UNSYNCED = () => 0.3;
+
 const positions = (day) =>
   day.book.trading.positions().map(({ side, quantity, cost }) => `${side} ${quantity} for ${cost}`);
 
@@ -160,4 +162,25 @@ Deno.test("an entry whose fills wait behind an unproved liquidation gets a stop 
   assert.ok(day.stops().includes("SELL 0.5 at 1900"), day.stops().join());
   await day.endsWell("FORCED");
   assert.deepEqual([day.held(), day.stops()], ["0.5", ["SELL 0.5 at 1900"]]);
+});
+
+Deno.test("an entry's margin is booked rightly though a power cut lost word of its leverage", async () => {
+  let lost = 0;
+  for (let lagMs = 50; lagMs <= 100; lagMs += 10) {
+    await using day = await futuresDay();
+    await day.settle();
+    day.disk.syncLatencyMs = 30;
+    const buy = () =>
+      day.agent("place_order", { symbol: ETH, side: "BUY", type: "MARKET", quantity: "0.5" })
+        .catch(() => {});
+    buy();
+    await day.settle(lagMs);
+    buy();
+    await day.clock.runUntil(() => day.core.orders().length > 0);
+    day.crash(LOSES_UNSYNCED);
+    await day.start();
+    if (day.records("configured").at(-1)?.seq > day.records("fill")[0]?.seq) lost++;
+    await day.endsWell();
+  }
+  assert.ok(lost > 0, "No run lost the answer");
 });
