@@ -1,3 +1,4 @@
+import { budgetOf } from "../../../dsl/ast/budget.ts";
 import { Decimal, isFinal } from "../../../exchange/mod.ts";
 import type { LogRecord, RecordOf } from "../../../recon/records/records.ts";
 import type { FuturesGateway } from "../../futures/gateway.ts";
@@ -43,7 +44,7 @@ export class FuturesTeller implements Teller {
       return this.#news.after(record).flatMap((news) => this.#eventsOf(news));
     }
     // A payment is told at once, since each has an update of its own.
-    this.#cause = cause;
+    this.#cause = { ...cause, amount: this.#ownPartOf(record) ?? cause.amount };
     return this.balanceEvents();
   }
 
@@ -59,6 +60,16 @@ export class FuturesTeller implements Teller {
     const P = slots.map(positionUpdate)
       .filter(({ s, ps, pa, ep, iw }) => this.#isNew(`${s} ${ps}`, [pa, ep, iw]));
     return B.length + P.length === 0 ? [] : [this.#event("ACCOUNT_UPDATE", { a: { m, B, P, S } })];
+  }
+
+  /** A budget's wallet moves only by the agent's part of a payment. */
+  #ownPartOf(record: LogRecord): Decimal | undefined {
+    const { agent, gateway: { session: { journal: { archive, book } } } } = this;
+    const mandate = book.trading.protection.adopted?.mandate;
+    if (record.type !== "income" || budgetOf(mandate, agent) === undefined) return undefined;
+    const then = { from: record.at, through: record.at, reverse: false };
+    return archive.earnings(agent, false, then).find(({ seq }) => seq === record.seq)?.amount ??
+      Decimal.ZERO;
   }
 
   /** What it has said nothing of counts as zero. */

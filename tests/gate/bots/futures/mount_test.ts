@@ -318,3 +318,17 @@ for (const [what, { close, id, kind }] of Object.entries(CLOSED_BY_OTHERS)) {
     assert.deepEqual([await other.ok("GET forceOrders"), others.reports()], [[], []]);
   });
 }
+
+Deno.test("with a budget, the stream tells of the agent's own part of a payment", async () => {
+  await using rig = await futuresRig(["for agent bot {", "budget 1_000 USD", "}"]);
+  const { bot, other, core } = rig;
+  await bot.ok("POST order", BUY);
+  await rig.owner("halt", { manual: true });
+  core.place({ ...BUY, quantity: "0.9" });
+  await eventually(() => rig.records("fill").length === 2);
+  const streams = [await rig.listen(bot), await rig.listen(other)];
+  core.settleFunding(symbol, "0.001");
+  const change = ({ events }) => events.find(({ a }) => a?.m === "FUNDING_FEE")?.a.B[0].bc;
+  await eventually(() => streams.every(change));
+  assert.deepEqual(streams.map(change), ["-0.20000000", "-2.00000000"]);
+});
