@@ -23,6 +23,7 @@ export function createdAt({ request, order }: OwnOrder): number {
 
 /** The log does not say. A fill at the limit price after the order's own moment was resting. */
 export function isMaker(own: OwnOrder, fill: BookedFill): boolean {
-  const { type, price } = own.order.terms;
+  const { type, price, timeInForce } = own.order.terms;
+  if (timeInForce === "IOC" || timeInForce === "FOK") return false;
   return type === "LIMIT_MAKER" || (fill.at > createdAt(own) && price?.equals(fill.price) === true);
 }

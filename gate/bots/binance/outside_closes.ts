@@ -1,17 +1,20 @@
 // A bot that counts its position from its fills must hear of an order that closed it, whoever sent that.
 
-import { Decimal } from "../../../exchange/mod.ts";
+import { Decimal, type Intent } from "../../../exchange/mod.ts";
 import type { OutsideClose } from "../../../recon/book/trading/order_request.ts";
 import type { OrderRequest } from "../../../recon/mod.ts";
 
 /** The agent's part of that order, as if the agent had asked for it. */
 export function asOwnRequest(close: OutsideClose): OrderRequest {
-  const { agent, seq, fills, order, order: { terms: { symbol, side, positionSide, price } } } =
-    close;
+  const { agent, seq, fills, order } = close;
+  const { symbol, side, positionSide, price, timeInForce } = order.terms;
   const quantity = Decimal.sum(fills.map((fill) => fill.quantity));
   const usd = Decimal.sum(fills.map((fill) => fill.quoteQuantity));
-  const type = price === undefined ? "MARKET" : "LIMIT";
-  const intent = { symbol, side, type, price, quantity, positionSide, reduceOnly: true } as const;
+  const intent: Intent = {
+    ...{ symbol, side, positionSide, quantity, price, reduceOnly: true },
+    type: price === undefined ? "MARKET" : "LIMIT",
+    timeInForce: timeInForce === "IOC" || timeInForce === "FOK" ? timeInForce : undefined,
+  };
   const bound = {
     ...{ ...order, terms: intent, status: "FILLED", fills },
     ...{ filled: quantity, booked: quantity, bookedQuote: usd },

@@ -310,6 +310,9 @@ for (const [what, { close, id, kind }] of Object.entries(CLOSED_BY_OTHERS)) {
       ["BUY", 0.1],
       ["SELL", 0.1],
     ]);
+    if (kind === "LIQUIDATION") {
+      assert.deepEqual([row.timeInForce, trades[1].maker], ["IOC", false]);
+    }
     const [income] = await bot.ok("GET income", { incomeType: "REALIZED_PNL" });
     assert.equal(trades[1].realizedPnl, income.income);
     assert.equal(await bot.code("DELETE order", { symbol, orderId }), -2011);
