@@ -39,10 +39,14 @@ function weighed({ kind, at }: Income, stakes: readonly Stake[]): Weighed[] {
     stakes.map((stake) => ({ ...stake, weight: weigh(stake) })).filter(({ weight }) =>
       weight.isPositive()
     );
-  const lost = kind === "insurance"
-    ? by((one) => sizeBefore(one, at - FEE_WITHIN_MS).minus(sizeBefore(one, at + FEE_WITHIN_MS)))
-    : [];
-  if (lost.length > 0) return lost;
+  if (kind === "insurance") {
+    const [from, to] = [at - FEE_WITHIN_MS, at + FEE_WITHIN_MS];
+    const lost = by((one) => sizeBefore(one, from).minus(sizeBefore(one, to)));
+    if (lost.length > 0) return lost;
+    // One jump can fill an entry and liquidate it, so that it was never seen to be held.
+    const moved = by(({ held }) => Decimal.of(+held.times.some((it) => from <= it && it <= to)));
+    if (moved.length > 0) return moved;
+  }
   for (const time of timesNear(at, stakes, kind === "funding")) {
     const held = by((one) => sizeBefore(one, time));
     if (held.length > 0) return held;
