@@ -20,7 +20,10 @@ export function beforeLiquidation(
   position: NetPosition | undefined = ledger.net.of(asset, side),
 ): Decimal[] {
   if (position === undefined) return [];
-  const backing = isIsolated(ledger, position) ? position.margin : walletLeftFor(position, ledger);
+  const doubted = (ledger.rules.allowsForFlipFees && position.flipFee) || Decimal.ZERO;
+  const backing = isIsolated(ledger, position)
+    ? position.margin.minus(doubted)
+    : walletLeftFor(position, ledger);
   const found = liquidationOf({ sides: [position], backing }, ledger.brackets(asset) ?? []);
   return found ? [less(found.price, signed(AHEAD, side).negated())] : [];
 }

@@ -17,6 +17,8 @@ export interface NetPosition {
   readonly cost: Decimal;
   /** Zero under cross margin. */
   readonly margin: Decimal;
+  /** The fee for what its flip closed. The exchange may have taken that from its margin too. */
+  readonly flipFee?: Decimal;
 }
 
 /** What the gate may ask about a futures account, beyond what it may ask about any. */

@@ -71,13 +71,14 @@ export class NetPositions {
         doubt: ZERO,
         since,
       };
-    const value = price.times(opens);
+    const [value, paid] = [price.times(opens), feeAsset === quote ? fee.abs() : ZERO];
     this.#set({
       ...before,
       quantity: before.quantity.plus(opens),
       cost: before.cost.plus(value),
       margin: before.margin.plus(leverage ? value.dividedBy(Decimal.of(leverage)) : ZERO),
-      doubt: before.doubt.plus(feeAsset === quote ? fee.abs() : ZERO),
+      doubt: before.doubt.plus(paid),
+      ...closes.isPositive() && { flipFee: paid.share(closes, closes.plus(opens)) },
     });
   }
 
@@ -94,7 +95,9 @@ export class NetPositions {
 
   setMargin({ symbol, side, margin }: RecordOf<"margin">): void {
     const position = this.of(symbol, side);
-    if (position !== undefined) this.#set({ ...position, margin, doubt: Decimal.ZERO });
+    if (position === undefined) return;
+    const { flipFee: _, ...confirmed } = position;
+    this.#set({ ...confirmed, margin, doubt: Decimal.ZERO });
   }
 
   takeStock({ positions, at }: RecordOf<"positions">): void {

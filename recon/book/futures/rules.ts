@@ -26,5 +26,6 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     sharesFees: true,
     sharesIncome: true,
     booksAtSentMargin: true,
+    allowsForFlipFees: true,
   }),
 ];

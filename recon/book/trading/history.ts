@@ -79,6 +79,8 @@ export interface TradingRules extends Rules {
   readonly sharesIncome?: true;
   /** While a change of leverage is unanswered, an entry's fill has the entry's. Before, the old one. */
   readonly booksAtSentMargin?: true;
+  /** The stop of what a flip has opened allows for all of the flip's fee coming out of its margin. */
+  readonly allowsForFlipFees?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;
