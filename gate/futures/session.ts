@@ -39,6 +39,7 @@ export class FuturesSession extends TradingSession<FuturesOptions> {
       intake: this.intake,
       readHistory: (symbol, pace) => readByTime(parts, symbol, pace),
       earlierFills: (fetched) => earlierFills(parts, fetched),
+      findSuccessor: (forgotten) => this.reconciler.findSuccessor(forgotten),
       countPositions: (at) => countPositions(parts, at),
     };
     this.reconciler = new FuturesReconciler(parts, options);

@@ -1,8 +1,10 @@
-import { Decimal } from "../../exchange/mod.ts";
+import { Decimal, isFinal, type ObservedOrder } from "../../exchange/mod.ts";
 import { doublingDelay } from "../../exchange/ports/doubling_delay.ts";
 import { Routine } from "../../exchange/ports/routine.ts";
-import { createdAt } from "../trading/classify.ts";
+import { inNamespace } from "../records/stamp.ts";
+import { createdAt, placedAs } from "../trading/classify.ts";
 import { takeIn } from "../trading/history.ts";
+import { mayBeForgotten } from "../trading/live_orders.ts";
 import { HISTORY_LAG_MS, LOOKUP_LAG_MS, retrying, STREAM_GRACE_MS } from "../trading/parts.ts";
 import { claimsToBeForced } from "./assumptions.ts";
 import type { Doubt } from "./intake.ts";
@@ -46,11 +48,30 @@ export class Enquiries {
     if (proof !== undefined) return intake.proveForced(doubt, proof);
     for (const { orderId } of intake.parentsOf(first)) {
       const stop = orderId === undefined ? "absent" : await exchange.order(symbol, { orderId });
-      if (typeof stop !== "string") await takeIn(this.parts, [stop]);
+      const shown = typeof stop === "string" ? this.#inferredStop(orderId, first) : stop;
+      if (shown !== undefined) await takeIn(this.parts, [shown]);
     }
     // A stop whose own outcome is unknown is being looked for, and that search ends by itself.
     const awaited = intake.parentsOf(first).some(({ orderId }) => orderId === undefined);
     if (!awaited && ageMs >= this.#patienceMs(doubt)) intake.giveUpOn(doubt);
+  }
+
+  /**
+   * The exchange can forget a stop before the order that it became, if that traded nothing. There is
+   * then no proof, and nothing is at stake, so the stop's very terms will do.
+   */
+  #inferredStop(orderId: string | undefined, child: ObservedOrder): ObservedOrder | undefined {
+    const stop = this.parts.journal.book.orders.order(child.terms.symbol, orderId ?? "");
+    if (!stop || isFinal(stop.status) || !mayBeForgotten(this.parts, stop)) return undefined;
+    const { terms, clientOrderId, filled } = stop;
+    const fits = isFinal(child.status) && child.filled.isZero() &&
+      `${child.terms.price}` === `${terms.price}` &&
+      (!inNamespace(placedAs(child)) || placedAs(child) === clientOrderId);
+    if (!fits) return undefined;
+    return {
+      ...{ terms, orderId: stop.orderId, clientOrderId, filled, evidence: child.evidence },
+      ...{ status: "TRIGGERED", firedAs: child.orderId, updatedAt: createdAt(child) },
+    };
   }
 
   #patienceMs({ first }: Doubt): number {

@@ -2,7 +2,9 @@ import { canonicalJson, mandateSymbols } from "../../dsl/mod.ts";
 import type { AccountEvent } from "../../exchange/mod.ts";
 import { HOUR_MS } from "../../exchange/ports/clock.ts";
 import type { Bracket } from "../../exchange/values/contract.ts";
-import { all, takeIn } from "../trading/history.ts";
+import { isTriggered } from "../../exchange/values/order.ts";
+import type { TrackedOrder } from "../book/trading/order_request.ts";
+import { all, checkSymbols, takeIn } from "../trading/history.ts";
 import { PerSymbol } from "../trading/market/per_symbol.ts";
 import { HISTORY_LAG_MS } from "../trading/parts.ts";
 import { OrderReconciler, type ReconcilerSettings } from "../trading/reconciler.ts";
@@ -52,6 +54,13 @@ export class FuturesReconciler extends OrderReconciler<FuturesParts> {
   readBrackets(symbol: string): Promise<void> | undefined {
     const reading = this.#brackets.refresh(symbol).catch(this.parts.onTrouble);
     return this.parts.journal.book.ledgers.futures.brackets(symbol) ? undefined : reading;
+  }
+
+  /** While the book still has the stop, the order that it became can be told from a stranger's. */
+  async findSuccessor({ terms }: TrackedOrder): Promise<void> {
+    if (!isTriggered(terms)) return;
+    await checkSymbols(this.parts, [terms.symbol]);
+    await this.#enquiries.askOfAll();
   }
 
   override stop(): Promise<unknown> {

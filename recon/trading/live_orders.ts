@@ -169,10 +169,18 @@ async function lookUp(parts: Parts, order: TrackedOrder): Promise<void> {
   const found = await parts.exchange.order(symbol, { orderId });
   if (typeof found !== "string") return await takeIn(parts, [found]);
   const wiped = order.updatedAt <= (parts.journal.book.coverage.resetAt ?? -Infinity);
-  // Some exchanges forget an old order the moment that it ends, and then deny all knowledge of it.
-  const keptMs = parts.intake.assumptions.keptMs?.(order.filled.isPositive()) ?? Infinity;
-  const forgotten = parts.exchange.now() - (order.createdAt ?? order.updatedAt) > keptMs;
+  const forgotten = mayBeForgotten(parts, order);
+  if (forgotten && !isFinal(order.status)) {
+    await parts.findSuccessor?.(order);
+    if (isFinal(order.status)) return;
+  }
   if (found === "archived" || wiped || forgotten) vanish(parts, order);
+}
+
+/** Some exchanges forget an old order the moment that it ends, and then deny all knowledge of it. */
+export function mayBeForgotten({ exchange, intake }: Parts, order: TrackedOrder): boolean {
+  const keptMs = intake.assumptions.keptMs?.(order.filled.isPositive()) ?? Infinity;
+  return exchange.now() - (order.createdAt ?? order.updatedAt) > keptMs;
 }
 
 async function orVanish(parts: Parts, order: TrackedOrder, read: () => Promise<void>) {

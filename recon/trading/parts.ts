@@ -1,6 +1,7 @@
 import type { Clock, Exchange, Fill } from "../../exchange/mod.ts";
 import type { Pace } from "../../exchange/ports/exchange.ts";
 import { Decimal } from "../../exchange/values/decimal.ts";
+import type { TrackedOrder } from "../book/trading/order_request.ts";
 import type { Journal } from "../journal/journal.ts";
 import type { Entry, RecordOf } from "../records/records.ts";
 import type { Market } from "./market/market.ts";
@@ -31,6 +32,8 @@ export interface Parts {
   readHistory?(symbol: string, pace: Pace): Promise<string>;
   /** Where fills must be booked in the exchange's order: those before these that the book lacks. */
   earlierFills?(fetched: readonly Fill[]): Promise<Fill[]>;
+  /** Where an order can live on as another: looks for that, once the exchange has forgotten the first. */
+  findSuccessor?(forgotten: TrackedOrder): Promise<void>;
   /** The records that must go before a count of the balances. */
   countPositions?(at: number): Promise<Entry[]>;
   readonly stopping: AbortSignal;

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { DAY_MS } from "../../../exchange/mod.ts";
+import { DAY_MS, Decimal } from "../../../exchange/mod.ts";
 import { LOG_FILE, MARK_FILE } from "../../../recon/log/mod.ts";
 import { ETH, futuresDay, limitAt } from "../../support/futures_day.ts";
 
 const LOSES_UNSYNCED = () => 0.3;
+const START = Decimal.of(10_000);
 
 const positions = (day) =>
   day.book.trading.positions().map(({ side, quantity, cost }) => `${side} ${quantity} for ${cost}`);
@@ -183,4 +184,65 @@ Deno.test("an entry's margin is booked rightly though a power cut lost word of i
     await day.endsWell();
   }
   assert.ok(lost > 0, "No run lost the answer");
+});
+
+for (const triggeredOrderInheritsId of [true, false]) {
+  const name = `the order of a forgotten stop burns nothing, with ${
+    triggeredOrderInheritsId ? "the stop's" : "another"
+  } id`;
+  Deno.test(name, async () => {
+    await using day = await futuresDay("stop loss 5%", { quirks: { triggeredOrderInheritsId } });
+    await day.buy("1");
+    await day.sell("1", { type: "STOP_LOSS_LIMIT", stopPrice: "1950", price: "1940" });
+    await day.run(day.stop());
+    await day.settle(2.5 * DAY_MS);
+    day.core.setPrice(ETH, "1920");
+    day.core.setPrice(ETH, "1890");
+    await day.settle(DAY_MS);
+    await day.start();
+    assert.deepEqual(day.core.orders().map(({ status }) => status), [
+      "FILLED",
+      "EXPIRED",
+      "FILLED",
+    ]);
+    await day.endsWell();
+    await day.replays();
+  });
+}
+
+Deno.test("a stranger's order that has traded is not taken for that of a forgotten stop", async () => {
+  await using day = await futuresDay("stop loss 5%");
+  await day.buy("1");
+  await day.run(day.stop());
+  await day.settle(2.5 * DAY_MS);
+  day.core.expireAlgo(day.core.openAlgos()[0]);
+  day.core.place({ symbol: ETH, side: "SELL", type: "MARKET", quantity: "1", reduceOnly: true });
+  await day.settle(DAY_MS);
+  await day.start();
+  await day.settle();
+  assert.deepEqual(day.findings(), ["FOREIGN"]);
+});
+
+Deno.test("the fee of a liquidation counts though the position was opened in the same instant", async () => {
+  await using day = await futuresDay("max leverage 28x; max loss 500 USD per day");
+  await day.sell("0.5", limitAt(2010));
+  await day.price(2080);
+  await day.endsWell("FORCED");
+  assert.equal(day.records("income").filter(({ kind }) => kind === "insurance").length, 1);
+  assert.equal(
+    `${day.used("maxLoss").rounded(4)}`,
+    `${day.core.wallet.negated().plus(START).rounded(4)}`,
+  );
+  await day.replays();
+});
+
+Deno.test("what a flip leaves is stopped before liquidation, though it pays the whole fee", async () => {
+  await using day = await futuresDay("max leverage 28x; stop loss 3%", {
+    quirks: { isolatedPaysOpeningFee: true },
+  });
+  await day.sell("0.7");
+  await day.buy("0.733");
+  day.slide(2000, 1930);
+  await day.endsWell();
+  await day.replays();
 });
