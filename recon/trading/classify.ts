@@ -128,7 +128,8 @@ export function isTimely(order: ObservedOrder, { signedAt, legs }: OrderRequest)
   if (legs.some(({ firedAs }) => firedAs && firedAs === order.orderId)) return true;
   // A cancel's reply is dated at the cancel, and says nothing of the creation. It renames the
   // order, but not the other legs of its list, which may expire with it.
-  const ended = order.earlierClientOrderId !== undefined || order.status === "EXPIRED";
+  const ended = order.earlierClientOrderId !== undefined ||
+    ["CANCELED", "EXPIRED"].includes(order.status);
   if (order.createdAt === undefined && ended) return true;
   const delayMs = createdAt(order) - signedAt;
   return -LATE_AFTER_MS <= delayMs && delayMs <= RECEIVE_WINDOW_MS + LATE_AFTER_MS;
