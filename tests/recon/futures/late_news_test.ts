@@ -246,3 +246,43 @@ Deno.test("what a flip leaves is stopped before liquidation, though it pays the 
   await day.endsWell();
   await day.replays();
 });
+
+for (const eventBeforeReply of [true, false]) {
+  const first = eventBeforeReply ? "event" : "reply";
+  Deno.test(`a cancel that renames an order of unknown outcome burns nothing: ${first} first`, async () => {
+    await using day = await futuresDay("", {
+      quirks: { cancelRenamesOrder: true, eventBeforeReply },
+    });
+    day.simulator.inject({ on: "order.place", acts: true, effect: "hang" });
+    day.simulator.disturbStreams("mute", ["user"]);
+    const order = { symbol: ETH, side: "BUY", quantity: "1", ...limitAt(1950) };
+    day.agent("place_order", { ...order, idempotencyKey: "lost" }).catch(() => {});
+    await day.settle(100);
+    day.crash();
+    await day.settle(DAY_MS);
+    const starting = day.start();
+    await day.settle(0);
+    const cancelling = day.agent("cancel_order", { symbol: ETH, clientOrderId: "lost" });
+    await starting;
+    await day.run(cancelling);
+    assert.deepEqual(day.core.orders().map(({ status }) => status), ["CANCELED"]);
+    await day.endsWell();
+    await day.replays();
+  });
+}
+
+Deno.test("a fill waits for an earlier one whose order a lookup does not show yet", async () => {
+  await using day = await futuresDay("max loss 500 USD per day", {
+    conditions: { lookupLagMs: 1_000 },
+  });
+  await day.buy("1", { stopLoss: "1950" });
+  await day.settle(2_000);
+  day.simulator.disturbStreams("mute", ["user"]);
+  day.core.setPrice(ETH, "1940");
+  await day.buy("1");
+  await day.settle(3_000);
+  await day.endsWell();
+  assert.deepEqual(positions(day), ["LONG 1 for 1940"]);
+  assert.deepEqual(day.records("fill").map(({ side }) => side), ["BUY", "SELL", "BUY"]);
+  await day.replays();
+});
