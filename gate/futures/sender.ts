@@ -4,7 +4,7 @@ import { isTriggered } from "../../exchange/values/order.ts";
 import {
   boundOrders,
   filledOf,
-  lacksFills,
+  isUnbooked,
   type OrderRequest,
   yields,
 } from "../../recon/book/trading/order_request.ts";
@@ -124,7 +124,7 @@ export class FuturesSender extends OrderSender<FuturesSession> {
 
   async #fillsOf(request: OrderRequest): Promise<void> {
     const { clock, journal } = this.session;
-    const lacking = (): boolean => boundOrders(request).some(lacksFills);
+    const lacking = (): boolean => isUnbooked(request);
     if (!lacking()) return;
     const { promise, resolve } = Promise.withResolvers<void>();
     const stopListening = journal.listen(() => lacking() || resolve());

@@ -3,9 +3,8 @@ import type { Force } from "../../exchange/ports/futures/futures_exchange.ts";
 import { onlyReduces } from "../../exchange/values/contract.ts";
 import { describeTerms, isTriggered } from "../../exchange/values/order.ts";
 import {
-  boundOrders,
+  isUnbooked,
   isUnsettled,
-  lacksFills,
   type Leg,
   legFor,
   type TrackedOrder,
@@ -185,7 +184,7 @@ export class FuturesIntake extends OrderIntake {
       return false;
     }
     const guarded = orders.request(orders.requestFor({ symbol, orderId })?.guards ?? -1);
-    const overtakes = guarded && boundOrders(guarded).some(lacksFills);
+    const overtakes = guarded && isUnbooked(guarded);
     if (!overtakes && futures.net.split(order.terms, quantity).closes.equals(quantity)) {
       return false;
     }

@@ -189,3 +189,9 @@ export const amendmentRow = z.object({
   at: time,
   terms: withoutAbsent({ price: price?.after, quantity: origQty?.after }),
 }));
+
+/** What a forced order's id says that it is. The first two are Binance's `autoCloseType`s. */
+export function forceNamedBy(clientOrderId: string): "LIQUIDATION" | "ADL" | "SETTLEMENT" {
+  if (clientOrderId.startsWith("settlement_")) return "SETTLEMENT";
+  return clientOrderId.startsWith("adl_") ? "ADL" : "LIQUIDATION";
+}

@@ -37,7 +37,14 @@ import {
 } from "../common/replies.ts";
 import type { Spender } from "../common/weight_budget.ts";
 import { exchangeInfoReply } from "./exchange_info.ts";
-import { algoIdOf, amendmentRow, orderRow, stopRow, tradeRow } from "./order_reports.ts";
+import {
+  algoIdOf,
+  amendmentRow,
+  forceNamedBy,
+  orderRow,
+  stopRow,
+  tradeRow,
+} from "./order_reports.ts";
 import { FUTURES_CODES } from "./product.ts";
 import * as replies from "./replies.ts";
 import { orderParams, stopReference } from "./writes.ts";
@@ -240,16 +247,16 @@ export abstract class FuturesReader extends BinanceClient {
   async proofOfForce(order: ObservedOrder): Promise<Force | undefined> {
     const { orderId, clientOrderId, terms: { symbol } } = order;
     const at = timeOf(order);
-    if (clientOrderId.startsWith("settlement_")) return await this.#proofOfSettlement(symbol, at);
-    const adl = clientOrderId.startsWith("adl_");
+    const autoCloseType = forceNamedBy(clientOrderId);
+    if (autoCloseType === "SETTLEMENT") return await this.#proofOfSettlement(symbol, at);
     const rows = await this.#signed(orderRows, "v1/forceOrders", {
-      ...{ symbol, autoCloseType: adl ? "ADL" : "LIQUIDATION", limit: SMALL_PAGE },
+      ...{ symbol, autoCloseType, limit: SMALL_PAGE },
       ...{ startTime: at - MINUTE_MS, endTime: at + MINUTE_MS },
     });
     const { evidence } = rows.find((row) => row.orderId === orderId) ?? {};
     return evidence === undefined
       ? undefined
-      : { kind: adl ? "auto-deleveraging" : "liquidation", evidence };
+      : { kind: autoCloseType === "ADL" ? "auto-deleveraging" : "liquidation", evidence };
   }
 
   /** No list has these. But once a contract has ended, nobody else can trade it. */

@@ -1,3 +1,4 @@
+import { forceNamedBy } from "../../../exchange/binance/futures/order_reports.ts";
 import { requireOrder } from "../binance/bot.ts";
 import type { Routes } from "../binance/endpoint.ts";
 import { isOpen, ordersOf, type OwnOrder } from "../binance/own_orders.ts";
@@ -77,9 +78,9 @@ async function openOrder(bot: Bot): Promise<object> {
 function forcedOrders(bot: Bot): Promise<object[]> {
   const { orders, params } = bot;
   const kind = params.text("autoCloseType", /^(LIQUIDATION|ADL)$/);
+  const kinds = kind === undefined ? ["LIQUIDATION", "ADL"] : [kind];
   const isAsked = ({ order: { origin, clientOrderId } }: OwnOrder): boolean =>
-    origin === "forced" && !clientOrderId.startsWith("settlement_") &&
-    (kind === undefined || (kind === "ADL") === clientOrderId.startsWith("adl_"));
+    origin === "forced" && kinds.includes(forceNamedBy(clientOrderId));
   return page(bot, {
     ...{ table: "orders", cursorName: "orderId" },
     only: orders.outsideCloses(params.text("symbol", SYMBOL)),

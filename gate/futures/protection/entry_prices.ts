@@ -1,8 +1,11 @@
 import * as z from "zod";
 import { type Decimal, decimalSchema } from "../../../exchange/mod.ts";
-import { boundOrders, type OrderRequest } from "../../../recon/book/trading/order_request.ts";
+import {
+  boundOrders,
+  isUnbooked,
+  type OrderRequest,
+} from "../../../recon/book/trading/order_request.ts";
 import type { Journal } from "../../../recon/mod.ts";
-import { isUnbooked } from "../../trading/protection/unbooked.ts";
 import { fillPrice } from "../propose.ts";
 import type { FuturesSession } from "../session.ts";
 

@@ -1,10 +1,14 @@
 import { Decimal } from "../../../exchange/mod.ts";
-import { type OrderRequest, yields } from "../../../recon/book/trading/order_request.ts";
+import {
+  isUnbooked,
+  type OrderRequest,
+  yields,
+} from "../../../recon/book/trading/order_request.ts";
 import { isLive } from "../../trading/cancels.ts";
 import { Keeper } from "../../trading/protection/keeper.ts";
 import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import type { Outlook, ProtectionStep } from "../../trading/protection/steps.ts";
-import { isUnbooked, NOT_BOOKED } from "../../trading/protection/unbooked.ts";
+import { NOT_BOOKED } from "../../trading/protection/unbooked.ts";
 import { TradingSession } from "../../trading/session.ts";
 import type { FuturesSession } from "../session.ts";
 import { entryPrices } from "./entry_prices.ts";

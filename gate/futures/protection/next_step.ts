@@ -4,6 +4,7 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { sideClosedBy } from "../../../exchange/values/contract.ts";
 import { isTriggered } from "../../../exchange/values/order.ts";
 import {
+  isUnbooked,
   isUnsettled,
   type OrderRequest,
   yields,
@@ -16,7 +17,6 @@ import {
   placing,
   type ProtectionStep,
 } from "../../trading/protection/steps.ts";
-import { isUnbooked } from "../../trading/protection/unbooked.ts";
 import { agentsExit } from "./agents_exits.ts";
 import { exitOf, isResting, leftOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";

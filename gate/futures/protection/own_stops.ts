@@ -6,6 +6,7 @@ import { isImmediate } from "../../../exchange/values/order.ts";
 import {
   commitmentOf,
   filledOf,
+  isUnbooked,
   type OrderRequest,
   yields,
 } from "../../../recon/book/trading/order_request.ts";
@@ -26,7 +27,7 @@ import {
   type StopRule,
   trailBetween,
 } from "../../trading/protection/stop_rule.ts";
-import { isUnbooked, unbookedGain } from "../../trading/protection/unbooked.ts";
+import { unbookedGain } from "../../trading/protection/unbooked.ts";
 import { TRAIL_STEP } from "../clauses/filters.ts";
 import { fillPrice } from "../propose.ts";
 import { beforeLiquidation, beforeLiquidationOf, levelFrom } from "./before_liquidation.ts";

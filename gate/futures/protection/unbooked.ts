@@ -5,13 +5,14 @@ import { Decimal } from "../../../exchange/mod.ts";
 import {
   boundOrders,
   filledOf,
+  isUnbooked,
   lacksFills,
   type OrderRequest,
 } from "../../../recon/book/trading/order_request.ts";
 import { isLive } from "../../trading/cancels.ts";
 import { largestPiece, type MarketFacts } from "../../trading/protection/market_facts.ts";
 import { type Outlook, type PlaceStep, placing } from "../../trading/protection/steps.ts";
-import { isUnbooked, unbookedGain, unbookedOf } from "../../trading/protection/unbooked.ts";
+import { unbookedGain, unbookedOf } from "../../trading/protection/unbooked.ts";
 import { agentsStop } from "./agents_exits.ts";
 import { closedOf, exitOf, leftOf, openOf, salesOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";

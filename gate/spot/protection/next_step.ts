@@ -1,10 +1,9 @@
 // What bonded does next for one position. It is pure: the server, a replay and `reflect` all ask it.
 
 import {
-  boundOrders,
   commitmentOf,
+  isUnbooked,
   isUnsettled,
-  lacksFills,
   type OrderRequest,
 } from "../../../recon/book/trading/order_request.ts";
 import { followUp, moveOf } from "./agents_orders.ts";
@@ -18,7 +17,7 @@ import { wantedStop } from "./stop_terms.ts";
 /** Absent when all is as it should be, or when nothing can be done just now. */
 export function nextStep(holding: Holding, outlook: Outlook): ProtectionStep | undefined {
   // Until the book has an order's fills, it does not know what is left.
-  if (holding.offers.some((offer) => boundOrders(offer).some(lacksFills))) return undefined;
+  if (holding.offers.some(isUnbooked)) return undefined;
   const home = outlook.markets[outlook.home ?? ""];
   const sale = home && !outlook.refused ? nextSale(holding, outlook, home) : undefined;
   if (sale !== undefined) return sale;

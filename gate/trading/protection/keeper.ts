@@ -3,6 +3,7 @@ import type { Position } from "../../../recon/book/trading/history.ts";
 import {
   boundOrders,
   commitmentOf,
+  isUnbooked,
   type OrderRequest,
 } from "../../../recon/book/trading/order_request.ts";
 import { isJumped } from "../../../recon/book/trading/resting_stop.ts";
@@ -14,7 +15,7 @@ import { TradingSession } from "../session.ts";
 import { keptRoom } from "./kept_room.ts";
 import { Attempts } from "./attempts.ts";
 import type { CancelStep, Outlook, PlaceStep, ProtectionStep } from "./steps.ts";
-import { isUnbooked, NOT_BOOKED } from "./unbooked.ts";
+import { NOT_BOOKED } from "./unbooked.ts";
 
 /** How long a stop at the exchange is given to fire, before bonded sells in its place. */
 const STOP_GRACE_MS = 2_000;

@@ -5,19 +5,14 @@ import { sideOpenedBy } from "../../../exchange/values/contract.ts";
 import type { Position, TradingLedger } from "../../../recon/book/trading/history.ts";
 import {
   bookedOf,
-  boundOrders,
   commitmentOf,
   filledOf,
-  lacksFills,
+  isUnbooked,
   type OrderRequest,
   OWNER,
 } from "../../../recon/book/trading/order_request.ts";
 
 export const NOT_BOOKED = "an order has traded, and its fills are not booked yet";
-
-export function isUnbooked(request: OrderRequest): boolean {
-  return boundOrders(request).some(lacksFills);
-}
 
 /** How much the order has traded beyond what the book has. */
 export function unbookedOf(request: OrderRequest): Decimal {

@@ -128,6 +128,11 @@ export function lacksFills(order: TrackedOrder): boolean {
   return order.booked.below(order.filled);
 }
 
+/** It has traded more than the book has fills for. */
+export function isUnbooked(request: OrderRequest): boolean {
+  return boundOrders(request).some(lacksFills);
+}
+
 /** Nothing more can happen to it, and the book has all that did. */
 export function isClosed(order: TrackedOrder): boolean {
   return isFinal(order.status) && !lacksFills(order);

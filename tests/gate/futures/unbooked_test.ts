@@ -29,6 +29,12 @@ async function deaf(lines: string, beforehand?: (day) => Promise<unknown>) {
   return day;
 }
 
+async function holdFrom1900(day) {
+  await day.price(1900);
+  await day.buy("1");
+  await day.price(2000);
+}
+
 const sales = (day) =>
   day.records("own_order").filter(({ order }) => order.intent.type === "MARKET")
     .map(({ order }) => `${order.intent.quantity}`);
@@ -81,11 +87,7 @@ Deno.test("a mark price from before the fill sells nothing", async () => {
 });
 
 Deno.test("an entry that is past its stop before it has one is closed, once", async () => {
-  await using day = await deaf("stop loss 5%", async (day) => {
-    await day.price(1900);
-    await day.buy("1");
-    await day.price(2000);
-  });
+  await using day = await deaf("stop loss 5%", holdFrom1900);
   day.simulator.inject({ on: "algoOrder.place", effect: "error", code: -2021, times: 2 });
   const entry = day.buy("0.5");
   await day.settle(100);
@@ -97,11 +99,7 @@ Deno.test("an entry that is past its stop before it has one is closed, once", as
 });
 
 Deno.test("a sale that is heard of before its entry's fill is not sent again", async () => {
-  await using day = await deaf("stop loss 5%", async (day) => {
-    await day.price(1900);
-    await day.buy("1");
-    await day.price(2000);
-  });
+  await using day = await deaf("stop loss 5%", holdFrom1900);
   day.simulator.inject({ on: "algoOrder.place", effect: "error", code: -2021, times: 2 });
   const entry = day.buy("0.5");
   await day.settle(100);
