@@ -1,7 +1,7 @@
 import { DEFAULT_VENUE, VENUE_WORDS } from "../../dsl/ast/venues.ts";
 import { type Decimal, describePayment } from "../../exchange/mod.ts";
 import { onlyReduces } from "../../exchange/values/contract.ts";
-import type { AnyTerms } from "../../exchange/values/order.ts";
+import { type AnyTerms, nextOf } from "../../exchange/values/order.ts";
 import { type LogRecord, type RecordOf, recordSchema } from "../../recon/records/records.ts";
 import { placeOf } from "./anchor_status.ts";
 import { describeMessage } from "./describe_message.ts";
@@ -212,6 +212,7 @@ export function isRoutine(record: Readonly<Record<string, unknown>>): boolean {
 /** "buy 0.5 ETHUSDT at 2,000 (limit, GTC)" */
 export function termsInProse(terms: AnyTerms): string {
   const { side, symbol, type, quantity, quoteOrderQty, price, stopPrice, stopLimitPrice } = terms;
+  const next = nextOf(terms);
   const notes = [
     type === "OCO" ? type : type.toLowerCase().replaceAll("_", " "),
     stopPrice && `stop ${stopPrice.format()}`,
@@ -227,7 +228,7 @@ export function termsInProse(terms: AnyTerms): string {
     ...terms.handling?.legs.map(({ icebergQty }) =>
       icebergQty && `showing ${icebergQty.format()}`
     ) ?? [],
-    terms.pending && `then ${termsInProse({ symbol, side: "SELL", ...terms.pending })}`,
+    next && `then ${termsInProse(next)}`,
   ];
   return [
     side.toLowerCase(),
@@ -242,7 +243,8 @@ export function termsInProse(terms: AnyTerms): string {
 function describeDecision(record: RecordOf<"decision">): string {
   const { agent, intent, verdict, explanation, authorisation, approved } = record;
   const said = record.reason ? ` Its reason: ${quoted(record.reason)}` : "";
-  const asked = `${agent}: ${termsInProse(intent)}`;
+  const after = record.sequelTo === undefined ? "" : `, after the fill of #${record.sequelTo}`;
+  const asked = `${agent}: ${termsInProse(intent)}${after}`;
   if (verdict.outcome === "DENY") {
     return `DENIED ${asked}, by ${verdict.breach.clause}. ${explanation}${said}`;
   }

@@ -70,7 +70,9 @@ export interface Intent extends Terms {
   /** Makes an OCO's first leg a take-profit. `price` is then that leg's limit, if it has one. */
   readonly profit?: Pick<Intent, "trailingDelta" | "timeInForce"> & { readonly stopPrice: Decimal };
   /** With a buy: the sale of what it has bought, which the exchange places once it has filled in full. */
-  readonly pending?: Omit<Intent, "symbol" | "side" | "quantity" | "pending">;
+  readonly pending?: Omit<Intent, "symbol" | "side" | "quantity" | "pending" | "sequel">;
+  /** Any other order that is to follow a fill in full. The gate judges it then, and bonded sends it. */
+  readonly sequel?: Omit<Intent, "symbol" | "pending" | "sequel">;
   readonly handling?: Handling;
 }
 
@@ -88,7 +90,8 @@ export interface Handling {
 /** Terms, with what only an intent has. */
 export type AnyTerms =
   & Terms
-  & Pick<Intent, "stopLimitPrice" | "stopLoss" | "takeProfit" | "profit" | "pending" | "handling">;
+  & Pick<Intent, "stopLimitPrice" | "stopLoss" | "takeProfit" | "profit" | "handling">
+  & Pick<Intent, "pending" | "sequel">;
 
 /** One exchange order with the client id that bonded stamped on it. */
 export interface StampedOrder {
@@ -183,10 +186,10 @@ function profitLeg(
 
 function termsOf(intent: Intent): Terms {
   const hasMore = intent.stopLoss || intent.takeProfit || intent.pending || intent.handling ||
-    intent.replaces !== undefined;
+    intent.sequel || intent.replaces !== undefined;
   if (!hasMore) return intent;
-  const { stopLoss: _s, takeProfit: _t, replaces: _r, pending: _p, handling: _h, ...terms } =
-    intent;
+  const { stopLoss: _s, takeProfit: _t, replaces: _r, handling: _h, ...rest } = intent;
+  const { pending: _p, sequel: _q, ...terms } = rest;
   return terms;
 }
 
@@ -200,6 +203,17 @@ export function pendingOf(
   { symbol, pending }: Pick<Intent, "symbol" | "pending">,
 ): Intent | undefined {
   return pending && { symbol, side: "SELL", ...pending };
+}
+
+export function sequelOf(
+  { symbol, sequel }: Pick<Intent, "symbol" | "sequel">,
+): Intent | undefined {
+  return sequel && { symbol, ...sequel };
+}
+
+/** The order that is to follow this one's fill, whoever places it. */
+export function nextOf(intent: Pick<Intent, "symbol" | "pending" | "sequel">): Intent | undefined {
+  return pendingOf(intent) ?? sequelOf(intent);
 }
 
 /** It waits for a price before it goes on the book. */
@@ -236,6 +250,7 @@ export function fingerprint(terms: AnyTerms): string {
 export function describeTerms(terms: AnyTerms): string {
   const { side, symbol, type, quantity, quoteOrderQty, price, stopPrice, stopLimitPrice } = terms;
   const size = quoteOrderQty ? `${quoteOrderQty} worth of` : quantity;
+  const next = nextOf(terms);
   return [
     side,
     size,
@@ -248,7 +263,7 @@ export function describeTerms(terms: AnyTerms): string {
     terms.stopLoss && `stop loss ${terms.stopLoss}`,
     terms.takeProfit && `take profit ${terms.takeProfit}`,
     terms.profit && `take profit ${terms.profit.stopPrice}`,
-    terms.pending && `then ${describeTerms({ symbol, side: "SELL", ...terms.pending })}`,
+    next && `then ${describeTerms(next)}`,
     terms.reduceOnly && "reduce-only",
     terms.closePosition && "for the whole position",
     terms.positionSide && `on the ${terms.positionSide.toLowerCase()} side`,

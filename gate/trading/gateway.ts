@@ -13,6 +13,7 @@ import type { Observed } from "./observed.ts";
 import { type Moment, Portfolio } from "./portfolio.ts";
 import { Recalls } from "./recalls.ts";
 import { OrderSender } from "./sender.ts";
+import { SequelPlacer } from "./sequel_placer.ts";
 import { TradingSession } from "./session.ts";
 import type { Trading } from "./types.ts";
 import { type Parting, Watchdog } from "./watchdog.ts";
@@ -25,6 +26,7 @@ import { type ProtectedVenue, Protector } from "./protection/protector.ts";
 
 export interface Submission extends Submitted<Intent>, Manner {
   readonly aliases?: string[];
+  readonly sequelTo?: number;
 }
 
 /** What a venue puts under the order path. */
@@ -41,6 +43,7 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
   readonly session: Own;
   readonly watchdog: Watchdog;
   readonly protector: Protector;
+  readonly sequels: SequelPlacer;
   protected readonly sender: OrderSender;
   readonly #recalls: Recalls;
 
@@ -63,6 +66,7 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
       ...parts.protection(this.session, this.sender),
       portfolio: () => this.portfolio(),
     }, () => this.gate);
+    this.sequels = new SequelPlacer(this.session, this);
   }
 
   place(submission: Submission): Promise<OrderReply> {
@@ -165,7 +169,7 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
 
   protected override async beforeDisconnecting(): Promise<void> {
     await this.#recalls.stop();
-
+    await this.sequels.stop();
     this.parting = await this.watchdog.part();
     await this.protector.stop();
   }

@@ -34,15 +34,24 @@ export function placesOf(request: OrderRequest): Place[] {
       id,
     ]);
   const seen = botsView(request);
-  const orders = boundOrders(seen);
+  // A sequel that is due is filed once it has ended, and its list with it.
+  const { ended: orders = [], due } = Object.groupBy(
+    boundOrders(seen),
+    ({ status }) => status === "PENDING_NEW" ? "due" : "ended",
+  );
   for (const { orderId, updatedAt, fills } of orders.concat(soldBeside(request) ?? [])) {
     // A contract's stops are a book of their own, and have an `a` before their ids.
     file(orderId.startsWith("a") ? "stops" : "orders", orderId.replace("a", ""), updatedAt, symbol);
     for (const { tradeId, at } of fills) file("trades", tradeId, at, symbol);
   }
-  const isList = seen.legs.filter(({ firedAs }) => !firedAs).length > 1 || seen.asked.pending;
-  if (isList && orders.length > 0) {
-    file("lists", seen.seq, Math.max(...orders.map(({ updatedAt }) => updatedAt)));
+  const isList = seen.legs.filter(({ firedAs }) => !firedAs).length > 1 || seen.asked.pending ||
+    request.sequelTo !== undefined;
+  if (isList && !due && orders.length > 0) {
+    file(
+      "lists",
+      request.sequelTo ?? seen.seq,
+      Math.max(...orders.map(({ updatedAt }) => updatedAt)),
+    );
   }
   return places;
 }

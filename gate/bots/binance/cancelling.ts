@@ -1,11 +1,18 @@
-import { isFinal } from "../../../exchange/mod.ts";
+import { isFinal, nextOf } from "../../../exchange/values/order.ts";
 import type { OrderRequest } from "../../../recon/mod.ts";
 import { isLive } from "../../trading/cancels.ts";
 import type { Bot } from "./bot.ts";
 import { stampOf } from "./own_orders.ts";
 import { attempt, passedOn, Refusal, refusal, unknownOutcome } from "./refusal.ts";
 
-export async function cancel({ agent, agents, orders }: Bot, request: OrderRequest): Promise<void> {
+export async function cancel(bot: Bot, request: OrderRequest): Promise<void> {
+  if (!request.asked.sequel || !isLive(request)) return await cancelSent(bot, request);
+  await bot.agents.gateway.sequels.withdraw(request);
+  const left = bot.orders.afresh(request);
+  if (isLive(left)) await cancelSent(bot, left);
+}
+
+async function cancelSent({ agent, agents, orders }: Bot, request: OrderRequest): Promise<void> {
   const stamp = stampOf(request);
   const { status, code, orderStatus = "", explanation } = await agents.cancel(
     agent,
@@ -14,7 +21,9 @@ export async function cancel({ agent, agents, orders }: Bot, request: OrderReque
   );
   if (status === "CANCELLED") return;
   if (code !== undefined) throw passedOn(code, explanation, "cancelRejected");
-  throw isFinal(orderStatus) || !isLive(orders.afresh(request)) ? unknownOrder() : unknownOutcome();
+  // The order that follows a fill may be on its way, so the list is not over.
+  const hasEnded = isFinal(orderStatus) && !nextOf(request.asked);
+  throw hasEnded || !isLive(orders.afresh(request)) ? unknownOrder() : unknownOutcome();
 }
 
 /** Gives those that it has ended, and fails if any may still be open. */

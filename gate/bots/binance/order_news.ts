@@ -64,7 +64,9 @@ export class OrderNews {
     const { journal } = this.session;
     const isExchanges = record.type === "order" || record.type === "fill" ||
       record.type === "vanished";
-    const seq = "authorisation" in record ? record.authorisation : undefined;
+    const seq = record.type === "decision"
+      ? record.sequelTo
+      : "authorisation" in record && record.authorisation;
     if ("agent" in record && (record.agent ?? this.agent) !== this.agent) return [];
     const request = typeof seq === "number"
       ? orderRequestBySeq(journal, seq)

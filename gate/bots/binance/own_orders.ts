@@ -1,6 +1,7 @@
-import { type Handling, isFinal, legsOf, pendingOf } from "../../../exchange/values/order.ts";
+import { type Handling, isFinal, legsOf, nextOf } from "../../../exchange/values/order.ts";
 import { botsView, soldBeside } from "../../../recon/book/trading/agents_view.ts";
 import { isBondeds, isShownToBots } from "../../../recon/book/trading/order_request.ts";
+import { listOfSequelId } from "../../../recon/book/trading/sequel_view.ts";
 import { type Table, tableShelf } from "../../../recon/journal/agent_index.ts";
 import type { Stretch } from "../../../recon/journal/archive.ts";
 import {
@@ -58,7 +59,7 @@ export function isList(request: OrderRequest): boolean {
 /** bonded's stop on a contract is shown only as the order that it became. */
 export function ordersOf(request: Seen): OwnOrder[] {
   const { asked } = request;
-  const handlings = [asked, pendingOf(asked)].flatMap((intent) =>
+  const handlings = [asked, nextOf(asked)].flatMap((intent) =>
     intent ? legsOf(intent).map((_, index) => intent.handling?.legs[index]) : []
   );
   return [...request.legs.map(({ bound }) => bound), request.soldBeside].flatMap((order, index) =>
@@ -98,7 +99,7 @@ export class OwnOrders {
 
   byOrderId(symbol: string, orderId: string): OrderRequest | undefined {
     return this.seen(requestByOrderId(this.session.journal, symbol, orderId)) ??
-      this.outsideClose(symbol, orderId);
+      this.bySeq(listOfSequelId(orderId) ?? -1) ?? this.outsideClose(symbol, orderId);
   }
 
   /** An id is free again once its order has ended, and then stands for the latest to have had it. */
@@ -137,7 +138,8 @@ export class OwnOrders {
 
   /** Those that the archive does not have yet. */
   inBook(symbol?: string): OrderRequest[] {
-    const seen = this.session.journal.book.orders.requests()
+    const { orders } = this.session.journal.book;
+    const seen = [...orders.requests(), ...orders.sequels.dueAfter()]
       .filter(({ agent, asked }) =>
         agent === this.agent && (symbol ?? asked.symbol) === asked.symbol
       )
@@ -145,17 +147,16 @@ export class OwnOrders {
     return [...new Map(seen.map((request) => [request.seq, request])).values()];
   }
 
-  /** As the agent is shown it: an entry and its pending sale as one list. Absent if it is not shown. */
+  /** As the agent is shown it: an order and the one that follows it as one list. Absent if it is not shown. */
   seen(request: OrderRequest | undefined): Seen | undefined {
     if (request?.agent !== this.agent || !isShownToBots(request)) return undefined;
     const { journal } = this.session;
-    const entry = request.exitOf === undefined
-      ? request
-      : orderRequestBySeq(journal, request.exitOf);
-    const pending = entry?.asked.pending && exitOf(journal, entry);
-    if (!entry || !pending) return this.#latest(request);
-    const [first, second] = [this.#latest(entry), this.#latest(pending)];
-    // An amend of the sale renames it in the sale's own request.
+    const follows = request.exitOf ?? request.sequelTo;
+    const working = follows === undefined ? request : orderRequestBySeq(journal, follows);
+    const next = working && this.#next(working);
+    if (!working || !next) return this.#latest(request);
+    const [first, second] = [this.#latest(working), this.#latest(next)];
+    // An amend of the second order renames it in its own request.
     const aliases = second.aliases ?? first.aliases;
     return {
       ...first,
@@ -163,6 +164,13 @@ export class OwnOrders {
       legs: [...first.legs, ...second.legs],
       soldBeside: second.soldBeside,
     };
+  }
+
+  #next(working: OrderRequest): OrderRequest | undefined {
+    const { journal } = this.session;
+    if (working.asked.pending) return exitOf(journal, working);
+    const end = working.asked.sequel && latestOf(journal, working).sequel;
+    return end && "seq" in end ? orderRequestBySeq(journal, end.seq) : undefined;
   }
 
   #latest(request: OrderRequest): Seen {

@@ -79,7 +79,8 @@ export class UserStreams {
   }
 
   #hear(record: LogRecord): void {
-    if (IDLE_RECORDS.has(record.type)) return;
+    const mayEndSequel = record.type === "decision" && record.sequelTo !== undefined;
+    if (IDLE_RECORDS.has(record.type) && !mayEndSequel) return;
     if (record.type === "agent_revoked" || record.type === "agent_added") {
       const reason = record.type === "agent_revoked" ? "revoked this agent" : "replaced these keys";
       const subscribers = this.#audiences.get(record.agent)?.subscribers ?? [];

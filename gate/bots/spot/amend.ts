@@ -24,6 +24,9 @@ async function amendOrder(bot: Bot): Promise<object> {
   const named = namedOrder(bot, "orderId", "origClientOrderId");
   if (named !== undefined) await requireSettled(bot, named.request);
   const own = named?.order();
+  if (own?.order.status === "PENDING_NEW" && own.request.asked.sequel) {
+    throw refusal("amendRejected", "That order can be amended once the one before it has filled.");
+  }
   const sent = own && isOpen(own) && requestByClientId(journal, own.order.clientOrderId);
   if (!own || !sent) throw refusal("noSuchOrder", "Order does not exist.");
 

@@ -22,7 +22,7 @@ export const OCO: OrderForm = {
   takes: [...LIST, "side", "quantity", ...["above", "below"].flatMap(legParameters)],
   read(params) {
     const size = sizeOf(params);
-    const legs = size.side === "SELL" ? ["above", "below"] as const : ["below", "above"] as const;
+    const legs = profitFirst(["above", "below"], size);
     const ids = [...legs, "list"].map((part) => `${part}ClientOrderId`);
     return botOrder(params, readOco(params, legs, size), ids);
   },
@@ -61,10 +61,9 @@ export const OLD_OCO: OrderForm = {
   },
 };
 
-/** A buy, and the sale that follows it. Every kind is sent as one that sells what was bought. */
+/** An order, and the one that follows its fill. An OPO's second has no size: it sells what was bought. */
 export function triggering(kind: "OTO" | "OTOCO" | "OPO" | "OPOCO"): OrderForm {
   const pair = kind.endsWith("CO") ? ["pendingAbove", "pendingBelow"] as const : undefined;
-  const legs = ["working", ...pair ?? ["pending"]];
   const sizes = ["workingSide", "workingQuantity", "pendingSide"];
   const isSized = kind.startsWith("OTO");
   return {
@@ -72,37 +71,48 @@ export function triggering(kind: "OTO" | "OTOCO" | "OPO" | "OPOCO"): OrderForm {
       ...LIST,
       ...sizes,
       ...isSized ? ["pendingQuantity"] : [],
-      ...legs.flatMap(legParameters),
+      ...["working", ...pair ?? ["pending"]].flatMap(legParameters),
     ],
     read(params) {
       const working = readLeg(params, under("working"), sizeOf(params, under("working")));
-      const bought = required("workingQuantity", working.quantity);
-      const size = { ...sizeOf(params, under("pending")), quantity: bought };
-      if (working.side !== "BUY" || size.side !== "SELL") {
-        throw unsupported(
-          `bonded takes an ${kind} only as a buy and then a sale, since it must judge an entry when that is placed.`,
-        );
+      if (!working.type.startsWith("LIMIT")) {
+        throw unsupported(`The working order of an ${kind} is a LIMIT or a LIMIT_MAKER.`);
       }
-      const sold = isSized ? required("pendingQuantity", params.amount("pendingQuantity")) : bought;
-      if (sold.above(bought) || sold.below(bought.times(LEAST_PENDING_SHARE))) {
-        throw unsupported(
-          "The pending order sells all that was bought, so pendingQuantity must be workingQuantity, or at most 1% less.",
-        );
+      const quantity = isSized
+        ? required("pendingQuantity", params.amount("pendingQuantity"))
+        : working.quantity;
+      const size = { ...sizeOf(params, under("pending")), quantity };
+      const legs = pair && profitFirst(pair, size);
+      const next = legs ? readOco(params, legs, size) : readLeg(params, under("pending"), size);
+      const ids = ["working", ...legs ?? ["pending"], "list"].map((part) => `${part}ClientOrderId`);
+      if (canCarry(working, next)) {
+        const { symbol: _symbol, side: _side, quantity: _quantity, ...pending } = next;
+        return botOrder(params, { ...working, pending }, ids);
       }
-      const sale = pair ? readOco(params, pair, size) : readLeg(params, under("pending"), size);
-      if (!working.type.startsWith("LIMIT") || isImmediate(working) || isImmediate(sale)) {
-        throw unsupported(
-          `Both orders of an ${kind} must be ones that rest, and the first a limit order.`,
-        );
-      }
-      const { symbol: _symbol, side: _side, quantity: _quantity, ...pending } = sale;
-      const ids = [...legs, "list"].map((part) => `${part}ClientOrderId`);
-      return botOrder(params, { ...working, pending }, ids);
+      if (!isSized) throw unsupported(`An ${kind} is a buy and then a sale, both of which rest.`);
+      const { symbol: _symbol, ...sequel } = next;
+      return botOrder(params, { ...working, sequel }, ids);
     },
   };
 }
 
-function readOco(params: Params, [profit, stop]: readonly [string, string], size: Size): Intent {
+/**
+ * Only a sale of all that was bought is left to the exchange. An entry must be judged when it is
+ * placed, and a sale of a part would take the place of the stop under the whole.
+ */
+function canCarry(working: Intent, next: Intent): boolean {
+  const [bought = Decimal.ZERO, sold = Decimal.ZERO] = [working.quantity, next.quantity];
+  return working.side === "BUY" && next.side === "SELL" && ![working, next].some(isImmediate) &&
+    sold.atMost(bought) && sold.atLeast(bought.times(LEAST_PENDING_SHARE));
+}
+
+type Pair = readonly [string, string];
+
+function profitFirst([above, below]: Pair, { side }: Size): Pair {
+  return side === "SELL" ? [above, below] : [below, above];
+}
+
+function readOco(params: Params, [profit, stop]: Pair, size: Size): Intent {
   return ocoOf(readLeg(params, under(profit), size), readLeg(params, under(stop), size));
 }
 

@@ -1,5 +1,5 @@
 import { Int64 } from "../../../exchange/binance/common/wire_json.ts";
-import { isTriggered } from "../../../exchange/values/order.ts";
+import { isTriggered, nextOf } from "../../../exchange/values/order.ts";
 import type { BookedFill, OrderRequest } from "../../../recon/book/trading/order_request.ts";
 import { compareIds, createdAt, isMaker, padded } from "../binance/figures.ts";
 import { isList, isOpen, listAliasOf, ordersOf, type OwnOrder } from "../binance/own_orders.ts";
@@ -97,7 +97,7 @@ export function listReport(request: OrderRequest, reportOf?: (own: OwnOrder) => 
   const executing = orders.some(isOpen);
   return {
     orderListId: request.seq,
-    contingencyType: request.asked.pending ? "OTO" : "OCO",
+    contingencyType: nextOf(request.asked) ? "OTO" : "OCO",
     listStatusType: executing ? "EXEC_STARTED" : "ALL_DONE",
     listOrderStatus: executing ? "EXECUTING" : "ALL_DONE",
     listClientOrderId: listAliasOf(request),

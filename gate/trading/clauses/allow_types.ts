@@ -29,7 +29,7 @@ export const allowTypes: Meaning<ClauseOf<"orderType">, ProposedOrder> = {
   implies: (a, b) => a.types.every((type) => b.types.includes(type)),
   object(clause, { intent }) {
     const type = refusedType(clause.types, intent) ?? intent.type;
-    const whose = type === intent.type ? "its" : "its exit's";
+    const whose = type === intent.type ? "its" : intent.sequel ? "its sequel's" : "its exit's";
     return {
       breach: {
         ...placeOf(clause),
@@ -47,9 +47,8 @@ export const allowTypes: Meaning<ClauseOf<"orderType">, ProposedOrder> = {
 function refusedType(types: readonly TypeWord[], intent: Intent): Intent["type"] | undefined {
   const { type, stopLoss, takeProfit } = intent;
   if (!types.includes(TYPE_WORDS[type])) return type;
-  if (intent.pending && !types.includes(TYPE_WORDS[intent.pending.type])) {
-    return intent.pending.type;
-  }
+  const next = intent.pending ?? intent.sequel;
+  if (next && !types.includes(TYPE_WORDS[next.type])) return next.type;
   if (stopLoss && takeProfit && types.includes("oco")) return undefined;
   if (stopLoss && !types.includes("stop")) return "STOP_LOSS";
   return takeProfit && !types.includes("limit") ? "LIMIT" : undefined;

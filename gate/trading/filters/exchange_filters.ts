@@ -5,7 +5,7 @@ import type { Commitment } from "../../../recon/book/trading/history.ts";
 import { type AlwaysRule, type Objection, openly } from "../../clauses/meaning.ts";
 import type { ValuedOrder } from "../proposed_order.ts";
 import { badTrail, misplacedExit } from "./attached_exits.ts";
-import { inAnyPart, inAnyPartOrPending } from "./parts.ts";
+import { inAnyPart, inAnyPartOrNext, inItOrSequel } from "./parts.ts";
 import { pastMarket } from "./past_market.ts";
 
 /** What a denial gives as `observed`. */
@@ -67,16 +67,18 @@ export const minNotional: AlwaysRule<ValuedOrder> = {
   id: "minNotional",
   sentence: "The order, and each leg of an OCO, is worth the exchange's minimum. " +
     "A market order is priced at the exchange's average.",
-  check(proposal) {
-    const { notional, quote } = proposal.observed.rules;
-    if (notional === undefined) return undefined;
-    if (proposal.intent.type === "MARKET" && !notional.minAppliesToMarket) return undefined;
-    const worth = legWorth(proposal, Decimal.min);
-    return worth.below(notional.min)
-      ? outside("minNotional", "the order's value", worth, notional.min, quote)
-      : undefined;
-  },
+  check: (proposal) => inItOrSequel(proposal, tooSmall),
 };
+
+function tooSmall(proposal: ValuedOrder): Objection | undefined {
+  const { notional, quote } = proposal.observed.rules;
+  if (notional === undefined) return undefined;
+  if (proposal.intent.type === "MARKET" && !notional.minAppliesToMarket) return undefined;
+  const worth = legWorth(proposal, Decimal.min);
+  return worth.below(notional.min)
+    ? outside("minNotional", "the order's value", worth, notional.min, quote)
+    : undefined;
+}
 
 export const exchangeFilter: AlwaysRule<ValuedOrder> = {
   id: "exchangeFilter",
@@ -85,13 +87,13 @@ export const exchangeFilter: AlwaysRule<ValuedOrder> = {
     "No stop would fire at once, and no maker order would take. " +
     "The exchange's limit on new orders has room, of which an entry leaves a fifth to exits.",
   check: (proposal) =>
-    notOffered(proposal) ??
+    inItOrSequel(proposal, notOffered) ??
       outOfBand(proposal, proposal.intent.price) ??
       outOfBand(proposal, proposal.intent.stopLimitPrice) ??
       outOfBand(proposal, proposal.intent.takeProfit) ??
       inAnyPart(proposal, pastMarket) ??
       misplacedExit(proposal) ??
-      inAnyPartOrPending(proposal, badTrail) ??
+      inAnyPartOrNext(proposal, badTrail) ??
       unaccountable(proposal) ??
       tooLarge(proposal) ??
       tooMuchOfAnAsset(proposal) ??

@@ -1,14 +1,14 @@
 import { Decimal, type Intent, type SymbolRules } from "../../../exchange/mod.ts";
 import { type AlwaysRule, type Objection, openly } from "../../clauses/meaning.ts";
 import type { ValuedOrder } from "../proposed_order.ts";
-import { inAnyPartOrPending } from "./parts.ts";
+import { inAnyPartOrNext, inItOrSequel } from "./parts.ts";
 
 type Grid = NonNullable<SymbolRules["lot"]>;
 
 export const priceFilter: AlwaysRule<ValuedOrder> = {
   id: "priceFilter",
   sentence: "Every price is within the exchange's bounds and on its tick.",
-  check: (proposal) => inAnyPartOrPending(proposal, offTick),
+  check: (proposal) => inAnyPartOrNext(proposal, offTick),
 };
 
 function offTick({ intent, observed: { rules } }: ValuedOrder): Objection | undefined {
@@ -23,23 +23,25 @@ export const lotSize: AlwaysRule<ValuedOrder> = {
   id: "lotSize",
   sentence: "The quantity is within the exchange's bounds and on its step. " +
     "It is never rounded for the agent.",
-  check({ intent, order, observed: { rules } }) {
-    const { quantity } = intent;
-    if (quantity !== undefined) {
-      const marketLot = intent.type === "MARKET" ? rules.marketLot : undefined;
-      return offGrid("lotSize", "quantity", quantity, rules.lot) ??
-        offGrid("lotSize", "quantity", quantity, marketLot) ??
-        icebergOffGrid(intent, rules.lot) ?? icebergOffGrid(intent.pending, rules.lot);
-    }
-    // The exchange picks the quantity for a quote amount, so only its least size can be known.
-    const { amount } = intent.side === "BUY" ? order.gets : order.gives;
-    const { ZERO } = Decimal;
-    const places = { min: ZERO, max: ZERO, step: Decimal.of(1, rules.quotePlaces) };
-    const least = rules.lot && { min: rules.lot.min, max: ZERO, step: ZERO };
-    return offGrid("lotSize", "quote amount", intent.quoteOrderQty, places) ??
-      offGrid("lotSize", "quantity", amount, least);
-  },
+  check: (proposal) => inItOrSequel(proposal, offLot),
 };
+
+function offLot({ intent, order, observed: { rules } }: ValuedOrder): Objection | undefined {
+  const { quantity } = intent;
+  if (quantity !== undefined) {
+    const marketLot = intent.type === "MARKET" ? rules.marketLot : undefined;
+    return offGrid("lotSize", "quantity", quantity, rules.lot) ??
+      offGrid("lotSize", "quantity", quantity, marketLot) ??
+      icebergOffGrid(intent, rules.lot) ?? icebergOffGrid(intent.pending, rules.lot);
+  }
+  // The exchange picks the quantity for a quote amount, so only its least size can be known.
+  const { amount } = intent.side === "BUY" ? order.gets : order.gives;
+  const { ZERO } = Decimal;
+  const places = { min: ZERO, max: ZERO, step: Decimal.of(1, rules.quotePlaces) };
+  const least = rules.lot && { min: rules.lot.min, max: ZERO, step: ZERO };
+  return offGrid("lotSize", "quote amount", intent.quoteOrderQty, places) ??
+    offGrid("lotSize", "quantity", amount, least);
+}
 
 function icebergOffGrid(
   order: Pick<Intent, "handling"> | undefined,

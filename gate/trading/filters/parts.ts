@@ -1,4 +1,4 @@
-import { type Intent, partsOf, pendingOf } from "../../../exchange/values/order.ts";
+import { type Intent, nextOf, partsOf, sequelOf } from "../../../exchange/values/order.ts";
 import type { Objection } from "../../clauses/meaning.ts";
 import type { ValuedOrder } from "../proposed_order.ts";
 
@@ -11,10 +11,16 @@ export function inAnyPart(proposal: ValuedOrder, check: Check): Objection | unde
     : check(proposal);
 }
 
-/** The same, and then to the sale that is to follow it. For what does not depend on the market. */
-export function inAnyPartOrPending(proposal: ValuedOrder, check: Check): Objection | undefined {
-  const pending = pendingOf(proposal.intent);
-  return inAnyPart(proposal, check) ?? (pending && firstTo(partsOf(pending), proposal, check));
+/** The same, and then to the order that is to follow it. For what does not depend on the market. */
+export function inAnyPartOrNext(proposal: ValuedOrder, check: Check): Objection | undefined {
+  const next = nextOf(proposal.intent);
+  return inAnyPart(proposal, check) ?? (next && firstTo(partsOf(next), proposal, check));
+}
+
+/** A sequel is judged when it is due, but one that the exchange never takes is refused at once. */
+export function inItOrSequel(proposal: ValuedOrder, check: Check): Objection | undefined {
+  const intent = sequelOf(proposal.intent);
+  return check(proposal) ?? (intent && check({ ...proposal, intent }));
 }
 
 function firstTo(

@@ -6,6 +6,7 @@ import {
   type OrderRequest,
   type TrackedOrder,
 } from "./order_request.ts";
+import { withSequel } from "./sequel_view.ts";
 
 /**
  * A request as its agent asked for it. bonded may have sent it in another form, with a stop beside
@@ -46,7 +47,8 @@ function amendedSince(first: OrderRequest, { amendedTo, aliases }: OrderRequest)
 
 /** The same, but a stop on a contract and the order that it became stay two, as on the exchange. */
 export function botsView(request: OrderRequest): OrderRequest {
-  return request.legs[1]?.firedAs === undefined ? agentsView(request) : request;
+  if (request.legs[1]?.firedAs !== undefined) return request;
+  return withSequel(agentsView(request), request);
 }
 
 function joined(

@@ -61,6 +61,13 @@ export interface OrderRequest extends Request<Intent> {
   readonly continues?: OrderRequest;
   /** A later request carries it on. */
   continued?: true;
+  /** What became of its sequel: the request that it is, or how it ended without one. */
+  sequel?: { readonly seq: number } | {
+    readonly at: number;
+    readonly status: "CANCELED" | "EXPIRED";
+  };
+  /** The order whose sequel this is. */
+  readonly sequelTo?: number;
   /** The log had lost it, so its legs' stamps name another seq. */
   readonly takenBack?: true;
 }

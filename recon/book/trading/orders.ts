@@ -16,6 +16,7 @@ import {
   OWNER,
   type TrackedOrder,
 } from "./order_request.ts";
+import { Sequels } from "./sequels.ts";
 import { type UnjudgedOrder, unjudgedRequest } from "./unjudged_request.ts";
 
 /** An order that lookups missed can still surface in a lagging history, and be the authorised one. */
@@ -28,6 +29,7 @@ export interface OrdersState {
   strays: Map<string, TrackedOrder>;
   /** The orders that such stops have become and that have not been seen yet, with their origins. */
   fired: Map<string, TrackedOrder["origin"]>;
+  dueSequels: Map<number, OrderRequest>;
 }
 
 export interface OrderRetirement {
@@ -46,6 +48,7 @@ export function orderKey(symbol: string, orderId: string): string {
 
 /** Everything that may yet trade: requests from the gate, and other people's orders. */
 export class Orders {
+  readonly sequels: Sequels;
   readonly #byKey = new Map<string, TrackedOrder>();
   readonly #lifecycle: Requests<OrderRequest>;
 
@@ -56,10 +59,13 @@ export class Orders {
       absent: new Map(),
       strays: new Map(),
       fired: new Map(),
+      dueSequels: new Map(),
     },
   ) {
+    this.sequels = new Sequels(state.dueSequels, (request) => retire.ticket(request));
     this.#lifecycle = new Requests(state.requests, (request) => {
       for (const order of boundOrders(request)) this.#byKey.delete(keyOf(order));
+      this.sequels.ended(request);
       retire.ticket(request);
     });
     const bound = [...state.requests.values()].flatMap(boundOrders);
@@ -144,6 +150,7 @@ export class Orders {
       }
     }
 
+    if (this.sequels.settle(record, at) && record.type === "cancel") return;
     this.#lifecycle.apply(record);
     switch (record.type) {
       case "decision":
@@ -156,7 +163,7 @@ export class Orders {
         return this.#giveUpOn(record.authorisation);
       case "cancel":
       case "cancel_refused":
-        return this.#noteCancel(record);
+        return this.#noteCancel(record, at);
       case "amend": {
         const { authorisation, quantity, aliases } = record;
         const request = this.request(authorisation);
@@ -191,7 +198,7 @@ export class Orders {
   }
 
   #issue(record: RecordOf<"decision">, at: number): void {
-    const { verdict, authorisation, aliases } = record;
+    const { verdict, authorisation, aliases, sequelTo } = record;
     const issued = this.#lifecycle.issue(record, at);
     if (issued === undefined || verdict.outcome === "DENY") return;
     this.state.requests.set(issued.seq, {
@@ -202,6 +209,7 @@ export class Orders {
       legs: authorisation?.legs.map((leg) => ({ ...leg })) ?? [],
       listClientOrderId: authorisation?.listClientOrderId,
       realised: Decimal.ZERO,
+      ...sequelTo !== undefined && { sequelTo },
     });
   }
 
@@ -217,7 +225,7 @@ export class Orders {
     if (owed !== undefined) this.#lifecycle.retire(owed);
   }
 
-  #noteCancel(record: RecordOf<"cancel" | "cancel_refused">): void {
+  #noteCancel(record: RecordOf<"cancel" | "cancel_refused">, at: number): void {
     const request = this.request(record.authorisation);
     // An entry and the sale that it carries are one list, and a cancel of either ends both.
     const partner = this.carriedBy(record.authorisation) ?? this.request(request?.carriedBy ?? -1);
@@ -226,6 +234,7 @@ export class Orders {
     }
     if (request === undefined) return;
     if (record.type === "cancel" && record.by === OWNER) request.recalled = true;
+    if (record.type === "cancel" && !record.moves) this.sequels.cancelled(request, at);
     if (record.type === "cancel") this.#setMoving(request, record.moves === true);
     else if (!isOwedOrder(request)) delete request.moving;
   }

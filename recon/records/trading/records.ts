@@ -22,6 +22,8 @@ export const TRADING_RECORDS = [
     aliases: z.array(text).optional(),
     /** From a bot, which expects neither a cut nor a wait. It turns both into DENY. */
     exact: z.literal(true).optional(),
+    /** The order whose `sequel` this is. */
+    sequelTo: seq.optional(),
     /** Present exactly when the order may be sent. */
     authorisation: authorisation.optional(),
   }),

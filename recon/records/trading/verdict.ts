@@ -52,6 +52,7 @@ const loneIntentSchema = termsSchema.extend({
 
 export const intentSchema = loneIntentSchema.extend({
   pending: loneIntentSchema.omit({ symbol: true, side: true, quantity: true }).optional(),
+  sequel: loneIntentSchema.omit({ symbol: true }).optional(),
 });
 
 const assetAmountSchema = z.object({ asset: z.string(), amount: decimal });

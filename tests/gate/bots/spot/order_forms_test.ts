@@ -1,58 +1,10 @@
 import assert from "node:assert/strict";
 import { ANY_TYPE, botRig, BUY, OCO, RESTING, symbol } from "../../../support/bot_rig.ts";
 import { eventually } from "../../../support/eventually.ts";
+import { formsRig, OTO, OTOCO } from "../../../support/order_forms.ts";
 import { mandateOf } from "../../../support/venues/spot.ts";
 
 const SALE = { ...RESTING, side: "SELL", quantity: "0.08", price: "2200" };
-const WORKING = {
-  ...{ symbol, workingType: "LIMIT", workingSide: "BUY", workingTimeInForce: "GTC" },
-  ...{ workingPrice: "1990", workingQuantity: "0.1", workingClientOrderId: "entry" },
-  ...{ pendingSide: "SELL", pendingQuantity: "0.0999", listClientOrderId: "bracket" },
-};
-const OTO = {
-  ...WORKING,
-  pendingType: "LIMIT",
-  pendingPrice: "2100",
-  pendingTimeInForce: "GTC",
-  pendingClientOrderId: "up",
-};
-const OTOCO = {
-  ...{
-    ...WORKING,
-    pendingAboveType: "LIMIT_MAKER",
-    pendingAbovePrice: "2100",
-    pendingAboveClientOrderId: "up",
-  },
-  ...{
-    pendingBelowType: "STOP_LOSS_LIMIT",
-    pendingBelowStopPrice: "1950",
-    pendingBelowPrice: "1940",
-  },
-  ...{ pendingBelowTimeInForce: "GTC", pendingBelowClientOrderId: "down" },
-};
-
-/** On the way out it checks that nothing was taken for someone else's doing. */
-async function formsRig(clause = "") {
-  const rig = await botRig({ mandate: mandateOf(`${ANY_TYPE}\n${clause}`) });
-  const order = (origClientOrderId: string) =>
-    rig.bot.ok("GET order", { symbol, origClientOrderId });
-  return {
-    ...rig,
-    order,
-    reaches: (id: string, status: string) =>
-      eventually(async () => (await order(id)).status === status),
-    moveTo(price: string) {
-      rig.core.setPrice(symbol, price);
-      return eventually(() => String(rig.gateway.session.market.quote(symbol).last) === price);
-    },
-    amend: (origClientOrderId: string, newQty: string, more = {}) =>
-      rig.bot.send("PUT order/amend/keepPriority", { symbol, origClientOrderId, newQty, ...more }),
-    async [Symbol.asyncDispose]() {
-      await rig[Symbol.asyncDispose]();
-      assert.deepEqual([rig.book.burn, rig.book.halt], [undefined, undefined]);
-    },
-  };
-}
 
 Deno.test("how an order is worked is logged, sent and shown, and a label is not sent", async () => {
   await using rig = await formsRig();
@@ -165,11 +117,8 @@ Deno.test("an OTOCO is one list of three orders, from its entry to its end", asy
 Deno.test("an OTO is cancelled before or after its entry fills, and never hides an entry", async () => {
   await using rig = await formsRig("stop loss 5%");
   const { bot, core } = rig;
-  assert.equal(
-    await bot.code("POST orderList/oto", { ...OTO, workingSide: "SELL", pendingSide: "BUY" }),
-    -1014,
-  );
-  assert.equal(await bot.code("POST orderList/oto", { ...OTO, pendingQuantity: "1" }), -1014);
+  const { pendingQuantity: _, ...opo } = OTO;
+  assert.equal(await bot.code("POST orderList/opo", { ...opo, pendingSide: "BUY" }), -1014);
   assert.match(
     (await bot.send("POST orderList/oto", { ...OTO, pendingPrice: "1000" })).json.msg,
     /must be above 1990/,
