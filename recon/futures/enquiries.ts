@@ -46,11 +46,15 @@ export class Enquiries {
     const ageMs = Math.abs(exchange.now() - createdAt(first));
     const proof = claimsToBeForced(first) ? await exchange.proofOfForce(first) : undefined;
     if (proof !== undefined) return intake.proveForced(doubt, proof);
-    for (const { orderId } of intake.parentsOf(first)) {
-      const stop = orderId === undefined ? "absent" : await exchange.order(symbol, { orderId });
-      const shown = typeof stop === "string" ? this.#inferredStop(orderId, first) : stop;
-      if (shown !== undefined) await takeIn(this.parts, [shown]);
+    const unknown: string[] = [];
+    for (const orderId of intake.parentsOf(first).flatMap(({ orderId }) => orderId ?? [])) {
+      const stop = await exchange.order(symbol, { orderId });
+      if (typeof stop === "string") unknown.push(orderId);
+      else await takeIn(this.parts, [stop]);
     }
+    // One order is of one stop, and the others may have orders of their own.
+    const [inferred] = unknown.flatMap((orderId) => this.#inferredStop(orderId, first) ?? []);
+    if (inferred && intake.doubts.includes(doubt)) await takeIn(this.parts, [inferred]);
     // A stop whose own outcome is unknown is being looked for, and that search ends by itself.
     const awaited = intake.parentsOf(first).some(({ orderId }) => orderId === undefined);
     if (!awaited && ageMs >= this.#patienceMs(doubt)) intake.giveUpOn(doubt);
@@ -60,11 +64,12 @@ export class Enquiries {
    * The exchange can forget a stop before the order that it became, if that traded nothing. There is
    * then no proof, and nothing is at stake, so the stop's very terms will do.
    */
-  #inferredStop(orderId: string | undefined, child: ObservedOrder): ObservedOrder | undefined {
-    const stop = this.parts.journal.book.orders.order(child.terms.symbol, orderId ?? "");
+  #inferredStop(orderId: string, child: ObservedOrder): ObservedOrder | undefined {
+    const stop = this.parts.journal.book.orders.order(child.terms.symbol, orderId);
     if (!stop || isFinal(stop.status) || !mayBeForgotten(this.parts, stop)) return undefined;
     const { terms, clientOrderId, filled } = stop;
     const fits = isFinal(child.status) && child.filled.isZero() &&
+      createdAt(child) >= (stop.createdAt ?? stop.updatedAt) &&
       `${child.terms.price}` === `${terms.price}` &&
       (!inNamespace(placedAs(child)) || placedAs(child) === clientOrderId);
     if (!fits) return undefined;

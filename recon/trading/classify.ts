@@ -143,8 +143,12 @@ function recognise(order: ObservedOrder, awaited: readonly OrderRequest[]): Clai
   const named = readStamp(order.clientOrderId)?.seq;
   const distance = ({ request }: Claim): number =>
     request.seq === named ? -1 : Math.abs(createdAt(order) - request.signedAt);
+  // An order that has traded is not given the benefit of an unknown age, unless bonded cancelled it.
+  const dated = { ...order, createdAt: createdAt(order) };
   return awaited
-    .filter((request) => isTimely(order, request))
+    .filter((request) =>
+      isTimely(request.cancelling || order.filled.isZero() ? order : dated, request)
+    )
     .flatMap((request) => request.legs.map((leg) => ({ request, leg })))
     .filter(({ leg }) => !leg.bound && hasTerms(order.terms, leg.terms))
     .sort((a, b) => distance(a) - distance(b))[0];

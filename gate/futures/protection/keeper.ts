@@ -63,9 +63,13 @@ export class FuturesKeeper extends Keeper<Holding> {
     const refusal = holding.owed.find(({ order }) => order.exit && order.intent.stopPrice)?.ending
       ?.message;
     if (!selling && refusal) return `The agent's own stop is not in place: ${refusal}`;
+    const answered = {
+      ...holding,
+      exits: holding.exits.filter(({ state }) => state !== "unknown"),
+    };
     const isBare = (entry: OrderRequest): boolean =>
       isOpen && isOverdue(entry, outlook.now) &&
-      (!market || entryStop(entry, holding, market) !== undefined);
+      (!market || entryStop(entry, answered, market) !== undefined);
     const lacks = rule && (lacksStop(holding) || holding.entries.some(isBare));
     if (!selling && (!lacks || protection.isLeftToOwner(holding))) return undefined;
     const why = protection.isLeftToOwner(holding)

@@ -166,7 +166,14 @@ function bareOf(
     : holding.exits.filter(({ guards, order: { intent } }) =>
       guards === entry.seq && intent.stopPrice && isPast(intent.stopPrice, holding, level)
     );
-  return size.minus(leftOf([...new Set([...guards, ...standIns, ...salesOf(entry, holding)])]));
+  const { unknown = [], sure = [] } = Object.groupBy(
+    new Set([...guards, ...standIns]),
+    ({ state }) => state === "unknown" ? "unknown" : "sure",
+  );
+  // One stop that got no answer is no cover. A second is, so that they do not pile up.
+  return size.minus(
+    leftOf([...new Set([...sure, ...unknown.slice(1), ...salesOf(entry, holding)])]),
+  );
 }
 
 /** Where the mandate has the stop for that entry. */

@@ -54,10 +54,11 @@ export class NetPositions {
     const closed = this.of(symbol, sideClosedBy(side));
     if (closed !== undefined && closes.isPositive()) {
       const left = closed.quantity.minus(closes);
-      const [cost, margin] = [closed.cost, closed.margin].map((one) =>
-        one.share(left, closed.quantity)
-      );
-      this.#set({ ...closed, quantity: left, cost: cost!, margin: margin! });
+      const rest = (whole: Decimal): Decimal => whole.share(left, closed.quantity);
+      this.#set({
+        ...{ ...closed, quantity: left, cost: rest(closed.cost), margin: rest(closed.margin) },
+        ...closed.flipFee && { flipFee: rest(closed.flipFee) },
+      });
     }
     if (!opens.isPositive()) return;
     const { ZERO } = Decimal;

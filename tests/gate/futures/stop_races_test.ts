@@ -185,3 +185,14 @@ Deno.test("an entry that fills in part behind another resting one is stopped bef
   for (let mark = 1950; mark > 1900; mark--) day.core.setPrices(ETH, { mark: `${mark}` });
   assert.deepEqual([day.held(), forced(day)], ["0", 0]);
 });
+
+Deno.test("what is left of a flipped position bears only its part of the flip's fee", async () => {
+  await using day = await futuresDay("max leverage 20x; stop loss 3%");
+  await day.sell("8");
+  assert.equal((await day.buy("9")).status, "PLACED");
+  await day.settle(300_000);
+  await day.sell("0.9");
+  await day.settle(5_000);
+  await day.price(1980);
+  assert.deepEqual([day.held(), day.stops()], ["0.1", ["SELL 0.1 at 1940"]]);
+});

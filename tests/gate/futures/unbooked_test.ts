@@ -310,3 +310,34 @@ Deno.test("what may have been liquidated is not sold in the new entry's place", 
   assert.equal(day.held(), "0.5");
   await day.replays();
 });
+
+for (const stopLoss of ["1950", "1850"]) {
+  Deno.test(`a stop that got no answer is followed by another, with a stopLoss of ${stopLoss}`, async () => {
+    await using day = await deaf("stop loss 5%");
+    day.simulator.inject({ on: "algoOrder.place", effect: "error", code: -1008 });
+    await day.buy("0.5", { stopLoss });
+    await day.settle(10_000);
+    assert.deepEqual(day.stops(), ["SELL 0.5 at 1900"]);
+    await day.price(1840);
+    assert.deepEqual([day.held(), day.records("unprotected")], ["0", []]);
+  });
+}
+
+Deno.test("stops that get no answer do not pile up, and the owner is told", async () => {
+  await using day = await deaf("stop loss 5%");
+  day.simulator.inject({ on: "algoOrder.place", effect: "error", code: -1008, times: 99 });
+  await day.buy("0.5");
+  await day.settle(20_000);
+  assert.deepEqual([day.records("own_order").length, day.records("unprotected").length], [2, 1]);
+});
+
+for (const fault of [{ effect: "error", code: -2022 }, { effect: "unknown", acts: true }]) {
+  Deno.test(`a jump sells an entry once, though its first stop met "${fault.effect}"`, async () => {
+    await using day = await deaf("stop loss 5%", holdFrom1900);
+    day.simulator.inject({ on: "algoOrder.place", ...fault });
+    await day.buy("0.5", { stopLoss: "1950" });
+    await day.settle(10_000);
+    await day.price(1890);
+    assert.equal(day.held(), "1");
+  });
+}

@@ -286,3 +286,39 @@ Deno.test("a fill waits for an earlier one whose order a lookup does not show ye
   assert.deepEqual(day.records("fill").map(({ side }) => side), ["BUY", "SELL", "BUY"]);
   await day.replays();
 });
+
+Deno.test("several forgotten stops with one limit each have their own order", async () => {
+  const quirks = { triggeredOrderInheritsId: false };
+  await using day = await futuresDay("stop loss 5%", { quirks });
+  await day.buy("1");
+  for (const stopPrice of ["1950", "1948", "1947", "1945"]) {
+    await day.sell("0.25", { type: "STOP_LOSS_LIMIT", stopPrice, price: "1940" });
+  }
+  await day.run(day.stop());
+  await day.settle(2.5 * DAY_MS);
+  day.core.setPrice(ETH, "1920");
+  day.core.setPrice(ETH, "1890");
+  await day.settle(DAY_MS);
+  await day.start();
+  await day.settle(5_000);
+  await day.endsWell();
+});
+
+Deno.test("a stranger's order that has traded is not taken for one that was lost an hour before", async () => {
+  await using day = await futuresDay("");
+  await day.buy("0.1");
+  await day.sell("0.1");
+  day.simulator.inject({ on: "order.place", acts: false, effect: "unknown" });
+  await day.buy("1", { type: "LIMIT_MAKER", price: "1950" });
+  await day.settle(3_600_000);
+  assert.equal(day.records("absent").length, 1);
+  day.core.conditions.stream = "silent";
+  const terms = { side: "BUY", type: "LIMIT", timeInForce: "GTX", price: "1950", quantity: "1" };
+  day.core.place({ symbol: ETH, ...terms });
+  day.core.fill(day.core.openOrders()[0], "0.9");
+  await day.settle(200);
+  day.core.conditions.stream = "live";
+  day.core.cancel(day.core.openOrders()[0]);
+  await day.settle(200_000);
+  assert.deepEqual(day.findings(), ["FOREIGN"]);
+});
