@@ -1,6 +1,8 @@
+import { Decimal } from "../../exchange/mod.ts";
 import { within } from "../../exchange/ports/within.ts";
 import { sideClosedBy } from "../../exchange/values/contract.ts";
 import { isTriggered } from "../../exchange/values/order.ts";
+import { agentsView } from "../../recon/book/trading/agents_view.ts";
 import {
   boundOrders,
   filledOf,
@@ -41,18 +43,20 @@ export class FuturesSender extends OrderSender<FuturesSession> {
     const place = request.order.closes ? () => this.#flip(request, delivery) : delivery.place;
     const { replaces } = request.order.intent;
     const old = this.session.journal.book.orders.request(replaces ?? -1);
-    const filledThen = old && filledOf(old);
+    const filled = (): Decimal => old ? filledOf(agentsView(old)) : Decimal.ZERO;
+    const filledThen = request.modifies?.filled ?? filled();
     const hindrance = await hindered() ?? await this.#configureFor(request, hindered);
     if (hindrance !== undefined) return keepBack(hindrance);
     if (replaces === undefined) await place();
     else if (old?.agent !== request.agent || !this.#isReplaceable(old, request)) {
       keepBack(NOT_REPLACEABLE);
-    } else if (givesWayLast(old, request)) {
+    } else if (request.modifies && filledThen.below(filled())) keepBack(TRADED_FIRST);
+    else if (givesWayLast(old, request)) {
       await place();
       if (request.state === "placed") await this.#cancel(old, request);
     } else {
       await this.#cancel(old, request);
-      if (filledThen?.below(filledOf(old))) return keepBack(TRADED_FIRST);
+      if (filledThen.below(filled())) return keepBack(TRADED_FIRST);
       await (isLive(old) ? keepBack(NOT_FREED) : place());
     }
     await this.#fillsOf(request);

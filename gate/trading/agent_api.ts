@@ -2,6 +2,7 @@ import type { Clause } from "../../dsl/ast/mandate.ts";
 import { inScope } from "../../dsl/mod.ts";
 import { Decimal, type Intent, type SymbolRules } from "../../exchange/mod.ts";
 import { agentsView } from "../../recon/book/trading/agents_view.ts";
+import { modifyOf } from "../../recon/book/trading/modifies.ts";
 import { isBondeds } from "../../recon/book/trading/order_request.ts";
 import { endsInClosing } from "../../recon/book/trading/protection.ts";
 import {
@@ -190,9 +191,10 @@ export abstract class TradingApi<Own extends TradingGateway = TradingGateway> {
 
   /** The request that stands for that order now, once the exchange has answered for it. */
   async settled(request: OrderRequest): Promise<OrderRequest> {
-    const latest = latestOf(this.gateway.session.journal, request);
-    await this.gateway.answered(latest);
-    return latest.continued && latest !== latestOf(this.gateway.session.journal, latest)
+    const { journal } = this.gateway.session;
+    const latest = latestOf(journal, request);
+    await this.gateway.answered(modifyOf(latest, journal.book.orders.requests()) ?? latest);
+    return latest.continued && latest !== latestOf(journal, latest)
       ? await this.settled(latest)
       : latest;
   }

@@ -27,6 +27,7 @@ import { type ProtectedVenue, Protector } from "./protection/protector.ts";
 export interface Submission extends Submitted<Intent>, Manner {
   readonly aliases?: string[];
   readonly sequelTo?: number;
+  readonly modifies?: OrderRequest["modifies"];
 }
 
 /** What a venue puts under the order path. */

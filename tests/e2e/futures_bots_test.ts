@@ -63,11 +63,9 @@ Deno.test("unmodified clients trade futures with what `agent add` prints", LEAKY
       position.liquidationPrice,
       Number(`${core.margins.liquidationPrice(core.position(symbol, "BOTH")).rounded(8)}`),
     );
-    const exit = await binance.createOrder(pair, "limit", "buy", 1, 1900, { reduceOnly: true });
-    await assert.rejects(
-      binance.editOrder(exit.id, pair, "limit", "buy", 1, 1950),
-      /does not modify/,
-    );
+    const exit = await binance.createOrder(pair, "limit", "buy", 1, 1850, { reduceOnly: true });
+    const edited = await binance.editOrder(exit.id, pair, "limit", "buy", 1, 1900);
+    assert.partialDeepStrictEqual(edited, { id: exit.id, price: 1900, status: "open" });
     core.setPrice(symbol, "1900", "0.4");
     await eventually(async () => (await binance.fetchOrder(exit.id, pair)).filled === 0.4);
     assert.equal((await binance.cancelOrders([exit.id], pair))[0].status, "canceled");

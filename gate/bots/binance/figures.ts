@@ -2,7 +2,7 @@
 
 import type { Int64 } from "../../../exchange/binance/common/wire_json.ts";
 import { Decimal } from "../../../exchange/mod.ts";
-import type { BookedFill } from "../../../recon/book/trading/order_request.ts";
+import { type BookedFill, wasMaker } from "../../../recon/book/trading/order_request.ts";
 import type { OwnOrder } from "./own_orders.ts";
 
 const PLACES = 8;
@@ -21,9 +21,6 @@ export function createdAt({ request, order }: OwnOrder): number {
   return order.createdAt ?? request.at;
 }
 
-/** The log does not say. A fill at the limit price after the order's own moment was resting. */
 export function isMaker(own: OwnOrder, fill: BookedFill): boolean {
-  const { type, price, timeInForce } = own.order.terms;
-  if (timeInForce === "IOC" || timeInForce === "FOK") return false;
-  return type === "LIMIT_MAKER" || (fill.at > createdAt(own) && price?.equals(fill.price) === true);
+  return wasMaker(own.order.terms, createdAt(own), fill);
 }

@@ -1,4 +1,4 @@
-import { type Decimal, isFinal } from "../../../exchange/mod.ts";
+import { isFinal, type Terms } from "../../../exchange/mod.ts";
 import {
   agentOf,
   type BookedFill,
@@ -27,7 +27,7 @@ const EXECUTION_OF_STATUS: Readonly<Record<string, string>> = {
 /** What the agent knows of a request. */
 interface Told {
   /** By order id. */
-  readonly orders: Map<string, { status: string; fills: number; quantity?: Decimal }>;
+  readonly orders: Map<string, { status: string; fills: number; terms: Terms }>;
   stage?: "open" | "over";
 }
 
@@ -117,12 +117,12 @@ function isOver(request: OrderRequest): boolean {
 /** What has happened to the order since the agent last heard, which `told` then includes. */
 function executionsOf(own: OwnOrder, { orders }: Told): Execution[] {
   const { order } = own;
-  const { fills, terms: { quantity } } = order;
+  const { fills, terms } = order;
   const executions: Execution[] = [];
   const told = orders.getOrInsertComputed(order.orderId, () => {
     const status = order.status === "PENDING_NEW" ? order.status : "NEW";
     executions.push({ own, type: "NEW", status, fills: [] });
-    return { status, fills: 0, quantity };
+    return { status, fills: 0, terms };
   });
   const tell = (type: string, status: string): void => {
     told.status = status;
@@ -130,8 +130,11 @@ function executionsOf(own: OwnOrder, { orders }: Told): Execution[] {
   };
   const hasWoken = order.status === "NEW" || order.filled.isPositive();
   if (told.status === "PENDING_NEW" && hasWoken) tell("NEW", "NEW");
-  if (quantity && told.quantity?.above(quantity)) tell("REPLACED", told.status);
-  told.quantity = quantity;
+  const isAmended = (["quantity", "price"] as const).some((term) =>
+    terms[term] && told.terms[term]?.equals(terms[term]) === false
+  );
+  if (isAmended) tell("REPLACED", told.status);
+  told.terms = terms;
   while (told.fills < fills.length) {
     const isLast = ++told.fills === fills.length && !lacksFills(order);
     tell("TRADE", isLast && order.status === "FILLED" ? "FILLED" : "PARTIALLY_FILLED");

@@ -44,6 +44,8 @@ const CODES = {
   wrongBook: [-4120, 400],
   sameAssetMode: [-4171, 400],
   wouldTake: [-5022, 400],
+  limitOnly: [-5025, 400],
+  sameOrder: [-5027, 400],
 } as const;
 
 export type RefusalKind = keyof typeof CODES;

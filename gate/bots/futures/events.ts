@@ -16,6 +16,12 @@ const REASONS: Readonly<Record<string, string>> = {
   insurance: "INSURANCE_CLEAR",
 };
 
+/** Where futures have another word than Spot. */
+const EXECUTIONS: Readonly<Record<string, string>> = {
+  TRADE_PREVENTION: "EXPIRED",
+  REPLACED: "AMENDMENT",
+};
+
 /** Why a wallet has changed, by how much apart from gains and fees, and on which symbol. */
 interface Cause {
   readonly m: string;
@@ -123,7 +129,7 @@ function orderUpdate({ own, type, status, fills }: Execution): object {
   return {
     ...{ s: row.symbol, c: row.clientOrderId, i: row.orderId, S: row.side, ps: row.positionSide },
     ...{ o: row.type, ot: row.origType, f: row.timeInForce, q: row.origQty, p: row.price },
-    ...{ sp: row.stopPrice, x: type === "TRADE_PREVENTION" ? "EXPIRED" : type, X: status },
+    ...{ sp: row.stopPrice, x: EXECUTIONS[type] ?? type, X: status },
     ...{
       z: padded(Decimal.sum(fills.map(({ quantity }) => quantity))),
       ap: padded(averagePrice(fills)),

@@ -5,11 +5,9 @@ import type { Route, Routes } from "../binance/endpoint.ts";
 import { BOOLEAN, required, SYMBOL } from "../binance/params.ts";
 import { type Refusal, refusal } from "../binance/refusal.ts";
 import type { Bot } from "./bot.ts";
-import { ORDER_PARAMETERS } from "./order_requests.ts";
 import { type Setting, Statement } from "./statement.ts";
 
 const MARGIN_TYPES = { isolated: "ISOLATED", cross: "CROSSED" } as const;
-const NO_MODIFY = "bonded does not modify an order. Cancel it, and place another.";
 
 export const SETTING_ROUTES: Routes<Bot> = {
   "GET /fapi/v1/accountConfig": { takes: [], answer: configOf },
@@ -36,11 +34,6 @@ export const SETTING_ROUTES: Routes<Bot> = {
     ["symbol", "positionSide", "amount", "type"],
     "bonded does not move a position's margin. Choose a lower leverage before the entry, or close a part.",
   ),
-  "PUT /fapi/v1/order": {
-    ...refused([...ORDER_PARAMETERS, "orderId", "origClientOrderId", "modifyId"], NO_MODIFY),
-    method: "order.modify",
-  },
-  "PUT /fapi/v1/batchOrders": refused(["batchOrders"], NO_MODIFY),
 };
 
 /** Once the settings of the agent's symbols have been read. */

@@ -16,6 +16,7 @@ import {
 } from "../binance/placing.ts";
 import { attempt, refusal, unknownOutcome } from "../binance/refusal.ts";
 import { awaitsTrigger, type Bot, namedPlain, namedStop } from "./bot.ts";
+import { modify, MODIFY_PARAMETERS } from "./modify.ts";
 import { ORDER_PARAMETERS, readOrder, readStop, STOP_PARAMETERS } from "./order_requests.ts";
 import { orderRow, stopRow } from "./reports.ts";
 
@@ -40,7 +41,14 @@ export const TRADING_ROUTES: Routes<Bot> = {
     places: true,
     answer: async (bot) => stopRow(await place(bot, readStop(bot.params, isHedged(bot)))),
   },
-  "POST /fapi/v1/batchOrders": { takes: ["batchOrders"], places: true, answer: placeBatch },
+  "POST /fapi/v1/batchOrders": batchOf(ORDER_PARAMETERS, placeOrder),
+  "PUT /fapi/v1/order": {
+    method: "order.modify",
+    takes: MODIFY_PARAMETERS,
+    places: true,
+    answer: modifyOrder,
+  },
+  "PUT /fapi/v1/batchOrders": batchOf(MODIFY_PARAMETERS, modifyOrder),
   "POST /fapi/v1/order/test": { takes: ORDER_PARAMETERS, answer: test },
   "DELETE /fapi/v1/order": {
     method: "order.cancel",
@@ -92,9 +100,16 @@ async function test(bot: Bot): Promise<object> {
   return {};
 }
 
-function placeBatch(bot: Bot): Promise<object[]> {
-  const orders = required("batchOrders", readList(bot.params, "batchOrders", MAX_PLACED_AT_ONCE));
-  return eachAlone(bot, orders.map(valuesOf), ORDER_PARAMETERS, placeOrder);
+function modifyOrder(bot: Bot): Promise<object> {
+  return modify(bot, WORDING);
+}
+
+function batchOf(takes: readonly string[], each: (bot: Bot) => Promise<object>): Route<Bot> {
+  function answer(bot: Bot): Promise<object[]> {
+    const orders = required("batchOrders", readList(bot.params, "batchOrders", MAX_PLACED_AT_ONCE));
+    return eachAlone(bot, orders.map(valuesOf), takes, each);
+  }
+  return { takes: ["batchOrders"], places: true, answer };
 }
 
 function cancelBatch(bot: Bot): Promise<object[]> {

@@ -1,10 +1,12 @@
 import { Decimal, isFinal, legsOf, type Terms } from "../../../exchange/mod.ts";
 import {
+  type BookedFill,
   isOwedOrder,
   isUnsettled,
   type Leg,
   type OrderRequest,
   type TrackedOrder,
+  wasMaker,
 } from "./order_request.ts";
 import { withSequel } from "./sequel_view.ts";
 
@@ -21,7 +23,7 @@ export function agentsView(request: OrderRequest): OrderRequest {
     return { ...request, legs: [{ clientOrderId: stop.clientOrderId, terms, bound }] };
   }
   if (request.legs.length === 0 || !(order.legs || continues || moving)) return request;
-  const first = continues ? amendedSince(continues, request) : request;
+  const first = continues ? modifiedBy(request, amendedSince(continues, request)) : request;
   const legs = legsOf(first.order.intent).flatMap((terms, index): Leg[] => {
     const [earlier, now] = [continues?.legs[index], request.legs[index]];
     const clientOrderId = (earlier ?? now)?.clientOrderId;
@@ -42,6 +44,20 @@ function amendedSince(first: OrderRequest, { amendedTo, aliases }: OrderRequest)
     ...first,
     aliases,
     order: { ...first.order, intent: { ...first.order.intent, quantity } },
+  };
+}
+
+/** Once the exchange has taken the modify, the order has its price, and its size with what had filled. */
+function modifiedBy(
+  { modifies, asked, order, legs }: OrderRequest,
+  first: OrderRequest,
+): OrderRequest {
+  if (!modifies || !legs[0]?.bound) return first;
+  const terms = { price: asked.price, quantity: asked.quantity?.plus(modifies.filled) };
+  return {
+    ...first,
+    asked: { ...first.asked, ...terms },
+    order: { ...order, intent: { ...order.intent, ...terms } },
   };
 }
 
@@ -75,8 +91,12 @@ function joined(
     ...{ terms: { ...terms, ...learnt }, status, filled, updatedAt: last.updatedAt },
     ...{ booked: sum("booked"), bookedQuote: sum("bookedQuote"), vanished: last.vanished },
     reason: isFinal(status) ? last.reason : undefined,
-    fills: parts.flatMap(({ fills }) => fills),
+    fills: parts.flatMap((part) => request.modifies ? withRoles(part, request) : part.fills),
   };
+}
+
+function withRoles({ terms, createdAt, fills }: TrackedOrder, { at }: OrderRequest): BookedFill[] {
+  return fills.map((fill) => ({ ...fill, maker: wasMaker(terms, createdAt ?? at, fill) }));
 }
 
 /** The stop that bonded sent beside an agent's sale, if it has sold the coins in that one's place. */

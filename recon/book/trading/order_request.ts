@@ -59,6 +59,8 @@ export interface OrderRequest extends Request<Intent> {
   failures?: number;
   /** The order that it carries on, as the agent last saw that. */
   readonly continues?: OrderRequest;
+  /** To its bot it is the order that it replaces, which had `filled` that much. */
+  readonly modifies?: { readonly filled: Decimal };
   /** A later request carries it on. */
   continued?: true;
   /** What became of its sequel: the request that it is, or how it ended without one. */
@@ -126,10 +128,25 @@ export interface OutsideClose {
   readonly order: TrackedOrder;
 }
 
-export type BookedFill = Pick<
-  RecordOf<"fill">,
-  "tradeId" | "price" | "quantity" | "quoteQuantity" | "fee" | "feeAsset" | "realised" | "at"
->;
+export interface BookedFill extends
+  Pick<
+    RecordOf<"fill">,
+    "tradeId" | "price" | "quantity" | "quoteQuantity" | "fee" | "feeAsset" | "realised" | "at"
+  > {
+  /** Where the order has been modified, so that its present terms do not tell. */
+  readonly maker?: boolean;
+}
+
+/** The log does not say. A fill at the limit price after the order's own moment was resting. */
+export function wasMaker(
+  { type, price, timeInForce }: Terms,
+  since: number,
+  fill: BookedFill,
+): boolean {
+  if (fill.maker !== undefined) return fill.maker;
+  if (timeInForce === "IOC" || timeInForce === "FOK") return false;
+  return type === "LIMIT_MAKER" || (fill.at > since && price?.equals(fill.price) === true);
+}
 
 export function lacksFills(order: TrackedOrder): boolean {
   return order.booked.below(order.filled);

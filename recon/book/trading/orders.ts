@@ -4,6 +4,7 @@ import { Requests } from "../request.ts";
 import type { Earning } from "./earning.ts";
 import type { LotWatcher } from "./lot_watcher.ts";
 import { takeInAmend } from "./amends.ts";
+import { handOver } from "./modifies.ts";
 import {
   boundOrders,
   filledOf,
@@ -65,6 +66,7 @@ export class Orders {
     this.sequels = new Sequels(state.dueSequels, (request) => retire.ticket(request));
     this.#lifecycle = new Requests(state.requests, (request) => {
       for (const order of boundOrders(request)) this.#byKey.delete(keyOf(order));
+      handOver(request, state.requests.values());
       this.sequels.ended(request);
       retire.ticket(request);
     });
@@ -198,7 +200,7 @@ export class Orders {
   }
 
   #issue(record: RecordOf<"decision">, at: number): void {
-    const { verdict, authorisation, aliases, sequelTo } = record;
+    const { verdict, authorisation, aliases, sequelTo, modifies } = record;
     const issued = this.#lifecycle.issue(record, at);
     if (issued === undefined || verdict.outcome === "DENY") return;
     this.state.requests.set(issued.seq, {
@@ -210,6 +212,7 @@ export class Orders {
       listClientOrderId: authorisation?.listClientOrderId,
       realised: Decimal.ZERO,
       ...sequelTo !== undefined && { sequelTo },
+      ...modifies && { modifies },
     });
   }
 

@@ -24,6 +24,8 @@ export const TRADING_RECORDS = [
     exact: z.literal(true).optional(),
     /** The order whose `sequel` this is. */
     sequelTo: seq.optional(),
+    /** To its bot it is the order that it replaces, which had `filled` that much. */
+    modifies: z.object({ filled: decimal }).optional(),
     /** Present exactly when the order may be sent. */
     authorisation: authorisation.optional(),
   }),

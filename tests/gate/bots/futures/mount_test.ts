@@ -1,25 +1,12 @@
 import assert from "node:assert/strict";
-import { botRig, BUY, RESTING, symbol } from "../../../support/bot_rig.ts";
+import { BUY, RESTING, symbol } from "../../../support/bot_rig.ts";
 import { eventually } from "../../../support/eventually.ts";
-import { futuresMandate } from "../../../support/venues/futures.ts";
+import { futuresRig } from "../../../support/futures_bot_rig.ts";
 
-const USUAL = ["allow sides long, short", "allow types market, limit, maker, stop"];
 const STOP = {
   ...{ algoType: "CONDITIONAL", symbol, side: "SELL", type: "STOP_MARKET" },
   ...{ quantity: "0.1", triggerPrice: "1950", reduceOnly: "true" },
 };
-
-async function futuresRig(lines: string[] = [], options = {}) {
-  const rig = await botRig({ mandate: futuresMandate(...USUAL, ...lines), ...options }, "futures");
-  async function listen(bot) {
-    const { listenKey } = await bot.ok("POST listenKey");
-    const client = await rig.connect(`/private/ws/${listenKey}`);
-    const reports = () =>
-      client.events.flatMap(({ e, o }) => o ? [`${o.c ?? o.caid} ${e.split("_")[0]} ${o.X}`] : []);
-    return { ...client, reports };
-  }
-  return { ...rig, listen };
-}
 
 Deno.test("an agent sees and cancels only its own, and bonded's stop only once it has traded", async () => {
   await using rig = await futuresRig(["stop loss 5%"]);
@@ -186,7 +173,7 @@ Deno.test("a refusal has Binance's code, names its clause, and changes nothing",
     ["POST positionSide/dual", { dualSidePosition: "true" }, -1020, /only the owner/],
     ["POST multiAssetsMargin", { multiAssetsMargin: "true" }, -1020, /single-asset/],
     ["POST positionMargin", { symbol, amount: 1, type: 2 }, -1020, /does not move/],
-    ["PUT order", { symbol, origClientOrderId: "a", price: 1 }, -1020, /does not modify/],
+    ["PUT order", { symbol, origClientOrderId: "a", price: 1 }, -1102, /'side'/],
     ["POST countdownCancelAll", { symbol }, -1020, /does not serve/],
   ] as const;
   const before = rig.records("configured").length;
