@@ -31,8 +31,8 @@ export const OTOCO = {
 };
 
 /** On the way out it checks that nothing was taken for someone else's doing. */
-export async function formsRig(clause = "") {
-  const rig = await botRig({ mandate: mandateOf(`${ANY_TYPE}\n${clause}`) });
+export async function formsRig(clause = "", options = {}) {
+  const rig = await botRig({ mandate: mandateOf(`${ANY_TYPE}\n${clause}`), ...options });
   const order = (origClientOrderId: string) =>
     rig.bot.ok("GET order", { symbol, origClientOrderId });
   return {

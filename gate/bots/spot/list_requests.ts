@@ -1,5 +1,6 @@
 import { Decimal, type Intent } from "../../../exchange/mod.ts";
 import { isImmediate } from "../../../exchange/values/order.ts";
+import { offers } from "../../trading/protection/market_facts.ts";
 import { type Params, required } from "../binance/params.ts";
 import { refusal } from "../binance/refusal.ts";
 import {
@@ -73,7 +74,7 @@ export function triggering(kind: "OTO" | "OTOCO" | "OPO" | "OPOCO"): OrderForm {
       ...isSized ? ["pendingQuantity"] : [],
       ...["working", ...pair ?? ["pending"]].flatMap(legParameters),
     ],
-    read(params) {
+    read(params, rules) {
       const working = readLeg(params, under("working"), sizeOf(params, under("working")));
       if (!working.type.startsWith("LIMIT")) {
         throw unsupported(`The working order of an ${kind} is a LIMIT or a LIMIT_MAKER.`);
@@ -85,7 +86,8 @@ export function triggering(kind: "OTO" | "OTOCO" | "OPO" | "OPOCO"): OrderForm {
       const legs = pair && profitFirst(pair, size);
       const next = legs ? readOco(params, legs, size) : readLeg(params, under("pending"), size);
       const ids = ["working", ...legs ?? ["pending"], "list"].map((part) => `${part}ClientOrderId`);
-      if (canCarry(working, next)) {
+      const lacksOpo = isSized && rules !== undefined && !offers(rules, "OPO");
+      if (canCarry(working, next) && !lacksOpo) {
         const { symbol: _symbol, side: _side, quantity: _quantity, ...pending } = next;
         return botOrder(params, { ...working, pending }, ids);
       }

@@ -1,4 +1,4 @@
-import { Decimal } from "../../../exchange/values/decimal.ts";
+import { Decimal, type SymbolRules } from "../../../exchange/mod.ts";
 import {
   type Handling,
   type Intent,
@@ -30,7 +30,8 @@ export interface BotOrder {
 /** One of Binance's ways to spell an order. */
 export interface OrderForm {
   readonly takes: readonly string[];
-  read(params: Params): BotOrder;
+  /** The symbol's `rules` are absent until the exchange has been reached. */
+  read(params: Params, rules?: SymbolRules): BotOrder;
 }
 
 /** What a request calls each term of one leg. */

@@ -31,7 +31,11 @@ const CANCEL_IDS: IdNames = ["orderId", "origClientOrderId", "newClientOrderId"]
 const REPLACE_IDS: IdNames = ["cancelOrderId", "cancelOrigClientOrderId", "cancelNewClientOrderId"];
 
 function placing(method: string, { takes, read }: OrderForm): Route<Bot> {
-  return { method, takes, places: true, answer: (bot) => place(bot, read(bot.params)) };
+  function answer(bot: Bot): Promise<object> {
+    const { params, agents: { gateway: { session: { market } } } } = bot;
+    return place(bot, read(params, market.rules(params.symbol())));
+  }
+  return { method, takes, places: true, answer };
 }
 
 function cancelling(

@@ -180,3 +180,13 @@ for (const stage of ["waits", "is due", "rests"]) {
     assert.equal(rig.buys(), Number(stage === "rests"));
   });
 }
+
+Deno.test("on a symbol with no OPO, the sale of all that was bought is a sequel too", async () => {
+  const beforehand = ({ core }) => core.setRules(symbol, { opoAllowed: false });
+  await using rig = await formsRig("", { beforehand });
+  await rig.bot.ok("POST orderList/oto", OTO);
+  assert.equal(rig.core.orders().length, 1);
+  await rig.moveTo("1989");
+  await rig.reaches("up", "NEW");
+  assert.equal(String(rig.core.orders()[1].quantity), "0.0999");
+});
