@@ -14,6 +14,13 @@ import {
 import { type Measure, measuresAsMuch } from "./measure.ts";
 import { exactly, figure as shown, lineOf, measured } from "./wording.ts";
 
+/** What a breach gives as `observed` when its limit could not be checked. */
+const BLIND = { unpriced: "no fresh price", unread: "unknown" };
+
+export function isBlind({ observed }: { readonly observed: string }): boolean {
+  return Object.values(BLIND).includes(observed);
+}
+
 const RECORDED_PLACES = 8;
 
 /** A clause that compares one figure with the threshold that its grammar line gives. */
@@ -128,7 +135,7 @@ function objectTo<Id extends LimitId, P extends Proposal, Book, Subject>(
   const subject = () => spec.subject(clause, proposal);
   if (value === undefined || bound === undefined) {
     // Version 1 of the rules had a figure even with no price, so its verdicts never come here.
-    const observed = reading.unpriced ? "no fresh price" : "unknown";
+    const observed = reading.unpriced ? BLIND.unpriced : BLIND.unread;
     const why = () =>
       `${subject()} unknown${reading.unpriced ? " (a position has no fresh price)" : ""}`;
     return {

@@ -57,7 +57,9 @@ export class FuturesSender extends OrderSender<FuturesSession> {
     } else {
       await this.#cancel(old, request);
       if (filledThen.below(filled())) return keepBack(TRADED_FIRST);
-      await (isLive(old) ? keepBack(NOT_FREED) : place());
+      if (isLive(old)) return keepBack(NOT_FREED);
+      // It has expired, say, and so no modify carries it on.
+      await (request.modifies && !old.continued ? keepBack(NOT_REPLACEABLE) : place());
     }
     await this.#fillsOf(request);
   }

@@ -44,9 +44,9 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
   readonly session: Own;
   readonly watchdog: Watchdog;
   readonly protector: Protector;
-  readonly sequels: SequelPlacer;
   protected readonly sender: OrderSender;
   readonly #recalls: Recalls;
+  readonly #sequels: SequelPlacer;
 
   /** Set once it has stopped. */
   parting: Parting | undefined;
@@ -67,7 +67,7 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
       ...parts.protection(this.session, this.sender),
       portfolio: () => this.portfolio(),
     }, () => this.gate);
-    this.sequels = new SequelPlacer(this.session, this);
+    this.#sequels = new SequelPlacer(this.session, this);
   }
 
   place(submission: Submission): Promise<OrderReply> {
@@ -141,6 +141,7 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
   }
 
   protected record(submission: Submission, verdict: Verdict, more: Particulars): number {
+    this.#sequels.admit(submission, verdict);
     const authorisation = verdict.outcome === "ALLOW" && more.mandateHash !== undefined
       ? this.sender.authorise(more.mandateHash, verdict.order)
       : undefined;
@@ -170,7 +171,7 @@ export abstract class TradingGateway<Own extends TradingSession = TradingSession
 
   protected override async beforeDisconnecting(): Promise<void> {
     await this.#recalls.stop();
-    await this.sequels.stop();
+    await this.#sequels.stop();
     this.parting = await this.watchdog.part();
     await this.protector.stop();
   }

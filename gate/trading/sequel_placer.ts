@@ -3,10 +3,13 @@ import { sequelOf } from "../../exchange/values/order.ts";
 import type { OrderRequest } from "../../recon/book/trading/order_request.ts";
 import { firstSeqOf } from "../../recon/book/trading/sequels.ts";
 import type { Verdict } from "../../recon/mod.ts";
+import { isBlind } from "../clauses/limit.ts";
+import { RequestError } from "../requests/request_error.ts";
 import type { Submission } from "./gateway.ts";
 import type { TradingSession } from "./session.ts";
 
 const RETRY_MS = 250;
+const MAY_BE_SENT = "The log has lost orders, and its sequel may be among them.";
 
 interface Gate {
   judge(submission: Submission): { readonly verdict: Verdict };
@@ -16,7 +19,7 @@ interface Gate {
 /** Puts each sequel to the gate once the order before it has filled, as its agent would have. */
 export class SequelPlacer {
   readonly #routine: Routine;
-  readonly #placing = new Map<number, Promise<unknown>>();
+  readonly #placing = new Set<OrderRequest>();
 
   constructor(private readonly session: TradingSession, private readonly gate: Gate) {
     const { clock, journal, options } = session;
@@ -28,41 +31,54 @@ export class SequelPlacer {
     this.#routine.nudge();
   }
 
-  /** Afterwards the sequel of that order is not due: it is ended, unless it has just been placed. */
-  async withdraw({ seq, agent, mandateHash }: OrderRequest): Promise<void> {
-    const { journal, stamper } = this.session;
-    await this.#placing.get(seq)?.catch(() => {});
-    if (!journal.book.orders.sequels.isDue(seq)) return;
-    const cancelId = stamper.cancel(mandateHash, seq);
-    journal.append({ type: "cancel", authorisation: seq, by: agent, cancelId });
-    // No exchange knows of it, so only the log keeps it from coming back.
-    await journal.synced();
+  /** Throws just before the record, if a sequel has been cancelled on its way there or must wait. */
+  admit({ sequelTo }: Submission, verdict: Verdict): void {
+    const { sequels } = this.session.journal.book.orders;
+    if (sequelTo === undefined || (sequels.dueAfterOne(sequelTo) && !mustWait(verdict))) return;
+    throw new RequestError("conflict", "That sequel is not to be judged now.");
   }
 
   stop(): Promise<void> {
     return this.#routine.stop();
   }
 
-  async #placeDue(): Promise<number> {
+  #placeDue(): number {
     const { sequels } = this.session.journal.book.orders;
-    const ends = await Promise.allSettled(sequels.dueAfter().map((one) => this.#place(one)));
-    for (const end of ends) if (end.status === "rejected") throw end.reason;
+    for (const filled of sequels.dueAfter()) if (!this.#placing.has(filled)) this.#place(filled);
     return sequels.anyDue ? RETRY_MS : Infinity;
   }
 
-  async #place(filled: OrderRequest): Promise<void> {
+  #place(filled: OrderRequest): void {
+    const { session, gate } = this;
     const [sequelTo, intent] = [firstSeqOf(filled), sequelOf(filled.asked)];
     if (intent === undefined) return;
     const submission = { agent: filled.agent, intent, sequelTo, exact: true } as const;
-    if (isOnlyUnready(this.gate.judge(submission).verdict)) return;
-    const placing = this.gate.place(submission);
-    this.#placing.set(sequelTo, placing);
-    await placing.finally(() => this.#placing.delete(sequelTo));
+    if (mustWait(gate.judge(submission).verdict)) return;
+    if (session.journal.book.trading.lost.all().some(({ seen }) => seen.symbol === intent.symbol)) {
+      return cancelSequel(session, filled, "bonded", MAY_BE_SENT);
+    }
+    this.#placing.add(filled);
+    gate.place(submission)
+      .catch((error) => error instanceof RequestError || session.options.onTrouble(error))
+      .finally(() => this.#placing.delete(filled));
   }
 }
 
-/** bonded or the exchange cannot take it just now. A line of the mandate denies it for good. */
-function isOnlyUnready(verdict: Verdict): boolean {
-  return verdict.outcome === "DENY" && verdict.breach.retry === "later" &&
-    verdict.breach.line === undefined;
+/** For an order that has filled, and whose sequel has not been judged. */
+export function cancelSequel(
+  { journal, stamper }: Pick<TradingSession, "journal" | "stamper">,
+  filled: OrderRequest,
+  by: string,
+  reason?: string,
+): void {
+  const authorisation = firstSeqOf(filled);
+  const cancelId = stamper.cancel((filled.continues ?? filled).mandateHash, authorisation);
+  journal.append({ type: "cancel", authorisation, by, reason, cancelId });
+}
+
+/** It cannot be judged or sent just now. What a line of the mandate denies is denied for good. */
+function mustWait(verdict: Verdict): boolean {
+  if (verdict.outcome !== "DENY") return false;
+  const { breach } = verdict;
+  return breach.retry === "later" && (breach.line === undefined || isBlind(breach));
 }

@@ -3,6 +3,7 @@
 
 import { botsView, soldBeside } from "../book/trading/agents_view.ts";
 import { boundOrders, isShownToBots, type OrderRequest } from "../book/trading/order_request.ts";
+import { workingIdOf } from "../book/trading/sequel_view.ts";
 
 /** What a bot can page through. */
 export type Table = "orders" | "stops" | "trades" | "lists";
@@ -27,8 +28,8 @@ export function placesOf(request: OrderRequest): Place[] {
   const places: Place[] = [symbol, undefined].map((on) => [requestsShelf(agent, on), request.seq]);
   if (!isShownToBots(request)) return places;
 
-  const file = (table: Table, id: string | number, at: number, on?: string) =>
-    places.push([tableShelf(table, "id", agent, on), id], [
+  const file = (table: Table, id: string | number, at: number, on?: string, under: string[] = []) =>
+    places.push([tableShelf(table, "id", agent, on), ...under, id], [
       tableShelf(table, "time", agent, on),
       at,
       id,
@@ -41,7 +42,9 @@ export function placesOf(request: OrderRequest): Place[] {
   );
   for (const { orderId, updatedAt, fills } of orders.concat(soldBeside(request) ?? [])) {
     // A contract's stops are a book of their own, and have an `a` before their ids.
-    file(orderId.startsWith("a") ? "stops" : "orders", orderId.replace("a", ""), updatedAt, symbol);
+    const table = orderId.startsWith("a") ? "stops" : "orders";
+    const working = request.sequelTo || request.asked.sequel ? workingIdOf(orderId) : undefined;
+    file(table, orderId.replace("a", ""), updatedAt, symbol, working ? [working] : []);
     for (const { tradeId, at } of fills) file("trades", tradeId, at, symbol);
   }
   const isList = seen.legs.filter(({ firedAs }) => !firedAs).length > 1 || seen.asked.pending ||
@@ -49,7 +52,7 @@ export function placesOf(request: OrderRequest): Place[] {
   if (isList && !due && orders.length > 0) {
     file(
       "lists",
-      request.sequelTo ?? seen.seq,
+      (request.sequelTo ?? seen).seq,
       Math.max(...orders.map(({ updatedAt }) => updatedAt)),
     );
   }

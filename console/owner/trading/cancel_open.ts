@@ -3,6 +3,7 @@ import { within } from "../../../exchange/ports/within.ts";
 import { isLive, sendCancel } from "../../../gate/mod.ts";
 import { openEntries } from "../../../gate/trading/entries.ts";
 import { TradingGateway } from "../../../gate/trading/gateway.ts";
+import { cancelSequel } from "../../../gate/trading/sequel_placer.ts";
 import {
   isBondeds,
   isOwedOrder,
@@ -44,6 +45,8 @@ export async function cancelOpen(
   const faults = new Map<OrderRequest, string | undefined>();
   const stops = agentsOrders(book).filter(isAgentsStop);
   const lost = cancelLostEntries(session);
+  const followed = awaitingSequels(book, entriesOnly);
+  for (const filled of followed) cancelSequel(session, filled, OWNER);
   for (let round = 0; round < ROUNDS && !isLate(); round++) {
     const due = (entriesOnly ? openEntries(book.trading) : agentsOrders(book))
       .filter((request) => !faults.has(request));
@@ -63,7 +66,7 @@ export async function cancelOpen(
       request.legs.some(({ bound }) => bound?.status === "CANCELED"));
   return {
     cancelled: [...faults.keys()].filter(isCancelled).length +
-      lost.cancelled().length,
+      lost.cancelled().length + followed.length,
     failed: [
       ...failed().map(([{ legs }, message = NO_ANSWER]) => (
         { clientOrderId: legs[0]?.clientOrderId, message }
@@ -77,6 +80,12 @@ export async function cancelOpen(
       .filter((one) => yields(one) && one.state === "placed" && isLive(one) && !isWaiting(one))
       .map(namedOrder),
   };
+}
+
+/** The orders that have filled, and whose sequels bonded has yet to send. */
+export function awaitingSequels({ orders }: Book, entriesOnly = false): OrderRequest[] {
+  return orders.sequels.awaitedAfter()
+    .filter(({ asked }) => !entriesOnly || asked.sequel?.side === "BUY");
 }
 
 /** A sale that waits for its entry to fill is cancelled with that entry. */

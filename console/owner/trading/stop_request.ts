@@ -1,8 +1,9 @@
 import { beginCancel } from "../../../gate/trading/cancels.ts";
+import { cancelSequel } from "../../../gate/trading/sequel_placer.ts";
 import { OWNER } from "../../../recon/book/trading/order_request.ts";
 import type { StopRequest } from "../../host/data/stop_requests.ts";
 import type { OwnerContext } from "../context.ts";
-import { agentsOrders } from "./cancel_open.ts";
+import { agentsOrders, awaitingSequels } from "./cancel_open.ts";
 import { beginClosing, entriesOf, holdersOf } from "./selection.ts";
 
 /**
@@ -17,5 +18,8 @@ export function logStopRequest(context: OwnerContext, request: StopRequest): voi
   const due = request.entries ? entriesOf(book, holders) : agentsOrders(book);
   for (const order of due.filter(({ recalled }) => !recalled)) {
     beginCancel({ journal, stamper: context.stamper() }, order, OWNER);
+  }
+  for (const filled of awaitingSequels(book, request.entries)) {
+    cancelSequel({ journal, stamper: context.stamper() }, filled, OWNER);
   }
 }

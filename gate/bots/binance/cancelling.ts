@@ -1,15 +1,20 @@
 import { isFinal, nextOf } from "../../../exchange/values/order.ts";
+import { firstSeqOf } from "../../../recon/book/trading/sequels.ts";
 import type { OrderRequest } from "../../../recon/mod.ts";
 import { isLive } from "../../trading/cancels.ts";
+import { cancelSequel } from "../../trading/sequel_placer.ts";
 import type { Bot } from "./bot.ts";
 import { stampOf } from "./own_orders.ts";
 import { attempt, passedOn, Refusal, refusal, unknownOutcome } from "./refusal.ts";
 
 export async function cancel(bot: Bot, request: OrderRequest): Promise<void> {
-  if (!request.asked.sequel || !isLive(request)) return await cancelSent(bot, request);
-  await bot.agents.gateway.sequels.withdraw(request);
-  const left = bot.orders.afresh(request);
-  if (isLive(left)) await cancelSent(bot, left);
+  const { session, session: { journal } } = bot.agents.gateway;
+  const filled = request.asked.sequel &&
+    journal.book.orders.sequels.awaitedAfter().find((one) => firstSeqOf(one) === request.seq);
+  if (!filled) return await cancelSent(bot, request);
+  cancelSequel(session, filled, bot.agent);
+  // No exchange knows of it, so only the log keeps it from coming back.
+  await journal.synced().catch(() => Promise.reject(unknownOutcome()));
 }
 
 async function cancelSent({ agent, agents, orders }: Bot, request: OrderRequest): Promise<void> {

@@ -1,7 +1,7 @@
 import { type Handling, isFinal, legsOf, nextOf } from "../../../exchange/values/order.ts";
 import { botsView, soldBeside } from "../../../recon/book/trading/agents_view.ts";
 import { isBondeds, isShownToBots } from "../../../recon/book/trading/order_request.ts";
-import { listOfSequelId } from "../../../recon/book/trading/sequel_view.ts";
+import { workingIdOf } from "../../../recon/book/trading/sequel_view.ts";
 import { type Table, tableShelf } from "../../../recon/journal/agent_index.ts";
 import type { Stretch } from "../../../recon/journal/archive.ts";
 import {
@@ -98,8 +98,10 @@ export class OwnOrders {
   }
 
   byOrderId(symbol: string, orderId: string): OrderRequest | undefined {
-    return this.seen(requestByOrderId(this.session.journal, symbol, orderId)) ??
-      this.bySeq(listOfSequelId(orderId) ?? -1) ?? this.outsideClose(symbol, orderId);
+    const { journal } = this.session;
+    const request = requestByOrderId(journal, symbol, orderId) ??
+      requestByOrderId(journal, symbol, workingIdOf(orderId) ?? orderId);
+    return this.seen(request) ?? this.outsideClose(symbol, orderId);
   }
 
   /** An id is free again once its order has ended, and then stands for the latest to have had it. */
@@ -151,7 +153,7 @@ export class OwnOrders {
   seen(request: OrderRequest | undefined): Seen | undefined {
     if (request?.agent !== this.agent || !isShownToBots(request)) return undefined;
     const { journal } = this.session;
-    const follows = request.exitOf ?? request.sequelTo;
+    const follows = request.exitOf ?? request.sequelTo?.seq;
     const working = follows === undefined ? request : orderRequestBySeq(journal, follows);
     const next = working && this.#next(working);
     if (!working || !next) return this.#latest(request);

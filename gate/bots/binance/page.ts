@@ -3,7 +3,6 @@ import type { BookedFill } from "../../../recon/book/trading/order_request.ts";
 import type { Table } from "../../../recon/journal/agent_index.ts";
 import type { OrderRequest } from "../../../recon/mod.ts";
 import type { Bot } from "./bot.ts";
-import { compareIds } from "./figures.ts";
 import { ordersOf, type OwnOrder } from "./own_orders.ts";
 import type { Params } from "./params.ts";
 
@@ -23,13 +22,27 @@ interface History<Row> {
   readonly only?: OrderRequest[];
   rowsOf(request: OrderRequest): Row[];
   keyOf(row: Row): [id: Int64 | number, time: number];
+  /** Where the ids do not rise with time. */
+  readonly ids?: IdOrder;
 }
+
+interface IdOrder {
+  rankOf(id: bigint): bigint;
+  /** The least rank that a page from that id has, and where the archive has it. */
+  from(cursor: bigint): { rank: bigint; filedUnder: bigint };
+}
+
+const RISING: IdOrder = { rankOf: (id) => id, from: (id) => ({ rank: id, filedUnder: id }) };
+/** A list's orders can be filed under one id, and a page may begin among them. */
+const MOST_UNDER_ONE_ID = 3;
 
 /** Oldest first: the first rows from an id or a start time on, or else the latest. */
 export async function page<Row>(bot: Bot, history: History<Row>): Promise<Row[]> {
   const { orders, params } = bot;
-  const { table, cursorName, symbol, only, rowsOf, keyOf } = history;
+  const { table, cursorName, symbol, only, rowsOf, keyOf, ids = RISING } = history;
   const fromId = params.id(cursorName);
+  const first = fromId === undefined ? undefined : ids.from(BigInt(fromId));
+  const rankOf = (row: Row): bigint => ids.rankOf(BigInt(String(keyOf(row)[0])));
   const [start, end] = [params.timeMs("startTime"), params.timeMs("endTime")];
   const limit = limitOf(params);
   const reverse = fromId === undefined && start === undefined;
@@ -38,15 +51,18 @@ export async function page<Row>(bot: Bot, history: History<Row>): Promise<Row[]>
   const unfiled = only ?? [...orders.inBook(symbol), ...orders.outsideCloses(symbol)];
   const found = new Map(unfiled.map((request) => [request.seq, request]));
   const stretch = by === "id"
-    ? { from: fromId, reverse }
+    ? { from: first?.filedUnder.toString(), reverse }
     : { from: start && Math.ceil(start), through: end && Math.floor(end), reverse };
   // From an id on, rows that are earlier than the start time have to be passed over.
-  const most = by === "id" && start !== undefined ? limit + MAX_PASSED_ROWS : limit;
+  const most = by === "id" && start !== undefined
+    ? limit + MAX_PASSED_ROWS
+    : limit + MOST_UNDER_ONE_ID;
   const finished = only ? [] : orders.finished(table, by, stretch, symbol).take(most);
   const rows = [...found.values()].flatMap(rowsOf);
   const isWanted = (row: Row): boolean => {
-    const [id, time] = keyOf(row);
-    return (start ?? 0) <= time && time <= (end ?? Infinity) && compareIds(id, fromId ?? id) >= 0;
+    const [, time] = keyOf(row);
+    return (start ?? 0) <= time && time <= (end ?? Infinity) &&
+      (!first || rankOf(row) >= first.rank);
   };
   let read = 0;
   for (const request of finished) {
@@ -56,7 +72,7 @@ export async function page<Row>(bot: Bot, history: History<Row>): Promise<Row[]>
   }
 
   const wanted = rows.filter(isWanted);
-  const byId = (a: Row, b: Row): number => compareIds(keyOf(a)[0], keyOf(b)[0]);
+  const byId = (a: Row, b: Row): number => Number(rankOf(a) - rankOf(b));
   wanted.sort((a, b) => (by === "time" && keyOf(a)[1] - keyOf(b)[1]) || byId(a, b));
   return (reverse ? wanted.slice(-limit) : wanted.slice(0, limit)).sort(byId);
 }

@@ -1,3 +1,4 @@
+import { SPOT_ORDER_IDS } from "../../../recon/book/trading/sequel_view.ts";
 import type { OrderRequest } from "../../../recon/mod.ts";
 import type { Routes } from "../binance/endpoint.ts";
 import { namedOrder, requireOrder, requireSettled } from "../binance/bot.ts";
@@ -41,6 +42,7 @@ export const QUERY_ROUTES: Routes<Bot> = {
         ...{ table: "orders", cursorName: "orderId", symbol: bot.params.symbol() },
         rowsOf: (request) => ordersOf(request).map(orderRow),
         keyOf: (row) => [row.orderId, row.updateTime],
+        ids: SPOT_ORDER_IDS,
       }),
   },
   "GET /api/v3/allOrderList": {

@@ -8,7 +8,7 @@ import {
 import { isLive } from "../../trading/cancels.ts";
 import type { CancelStep } from "../../trading/protection/steps.ts";
 import { unbookedOf } from "../../trading/protection/unbooked.ts";
-import { closedOf, isResting, leftOf, salesOf } from "./exits.ts";
+import { closedOf, isResting, leftOf, openOf, salesOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 import { isPast } from "./own_stops.ts";
 
@@ -32,13 +32,16 @@ export function spentExit(holding: Holding): CancelStep | undefined {
   return second && { cancel: second, reason: "Its entry has another stop." };
 }
 
-/** bonded's stop for that entry, beside one that is as large and as tight. A jump would fire both. */
-function secondStopOf({ seq }: OrderRequest, holding: Holding): OrderRequest | undefined {
-  const stops = holding.exits.filter((one) => one.guards === seq && isResting(one));
-  const covers = (one: OrderRequest, other: OrderRequest): boolean => {
+/** bonded's stop for that entry, where others as tight are for all of it. A jump would fire both. */
+function secondStopOf(entry: OrderRequest, holding: Holding): OrderRequest | undefined {
+  const stops = holding.exits.filter((one) => one.guards === entry.seq && isResting(one));
+  const isAsTight = (one: OrderRequest, other: OrderRequest): boolean => {
     const [level, othersLevel] = [one, other].map(({ order }) => order.intent.stopPrice);
-    return one !== other && !one.cancelling && leftOf([one]).atLeast(leftOf([other])) &&
+    return one !== other && !one.cancelling &&
       level !== undefined && othersLevel !== undefined && isPast(level, holding, othersLevel);
   };
-  return stops.findLast((stop) => yields(stop) && stops.some((one) => covers(one, stop)));
+  return stops.findLast((stop) =>
+    yields(stop) &&
+    leftOf(stops.filter((one) => isAsTight(one, stop))).atLeast(openOf(entry, holding))
+  );
 }

@@ -69,7 +69,7 @@ export interface OrderRequest extends Request<Intent> {
     readonly status: "CANCELED" | "EXPIRED";
   };
   /** The order whose sequel this is. */
-  readonly sequelTo?: number;
+  readonly sequelTo?: { readonly seq: number; readonly orderId: string };
   /** The log had lost it, so its legs' stamps name another seq. */
   readonly takenBack?: true;
 }

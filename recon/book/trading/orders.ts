@@ -63,7 +63,11 @@ export class Orders {
       dueSequels: new Map(),
     },
   ) {
-    this.sequels = new Sequels(state.dueSequels, (request) => retire.ticket(request));
+    this.sequels = new Sequels(
+      state.dueSequels,
+      state.requests,
+      (request) => retire.ticket(request),
+    );
     this.#lifecycle = new Requests(state.requests, (request) => {
       for (const order of boundOrders(request)) this.#byKey.delete(keyOf(order));
       handOver(request, state.requests.values());
@@ -152,7 +156,7 @@ export class Orders {
       }
     }
 
-    if (this.sequels.settle(record, at) && record.type === "cancel") return;
+    if (record.type === "cancel" && this.sequels.cancel(record, at)) return;
     this.#lifecycle.apply(record);
     switch (record.type) {
       case "decision":
@@ -165,7 +169,7 @@ export class Orders {
         return this.#giveUpOn(record.authorisation);
       case "cancel":
       case "cancel_refused":
-        return this.#noteCancel(record, at);
+        return this.#noteCancel(record);
       case "amend": {
         const { authorisation, quantity, aliases } = record;
         const request = this.request(authorisation);
@@ -200,7 +204,8 @@ export class Orders {
   }
 
   #issue(record: RecordOf<"decision">, at: number): void {
-    const { verdict, authorisation, aliases, sequelTo, modifies } = record;
+    const { verdict, authorisation, aliases, modifies } = record;
+    const sequelTo = this.sequels.decided(record, at);
     const issued = this.#lifecycle.issue(record, at);
     if (issued === undefined || verdict.outcome === "DENY") return;
     this.state.requests.set(issued.seq, {
@@ -211,7 +216,7 @@ export class Orders {
       legs: authorisation?.legs.map((leg) => ({ ...leg })) ?? [],
       listClientOrderId: authorisation?.listClientOrderId,
       realised: Decimal.ZERO,
-      ...sequelTo !== undefined && { sequelTo },
+      ...sequelTo && { sequelTo },
       ...modifies && { modifies },
     });
   }
@@ -228,7 +233,7 @@ export class Orders {
     if (owed !== undefined) this.#lifecycle.retire(owed);
   }
 
-  #noteCancel(record: RecordOf<"cancel" | "cancel_refused">, at: number): void {
+  #noteCancel(record: RecordOf<"cancel" | "cancel_refused">): void {
     const request = this.request(record.authorisation);
     // An entry and the sale that it carries are one list, and a cancel of either ends both.
     const partner = this.carriedBy(record.authorisation) ?? this.request(request?.carriedBy ?? -1);
@@ -237,7 +242,6 @@ export class Orders {
     }
     if (request === undefined) return;
     if (record.type === "cancel" && record.by === OWNER) request.recalled = true;
-    if (record.type === "cancel" && !record.moves) this.sequels.cancelled(request, at);
     if (record.type === "cancel") this.#setMoving(request, record.moves === true);
     else if (!isOwedOrder(request)) delete request.moving;
   }

@@ -4,18 +4,28 @@ import { Decimal, isFinal, legsOf } from "../../../exchange/mod.ts";
 import { sequelOf } from "../../../exchange/values/order.ts";
 import { isUnsettled, type Leg, type OrderRequest, type TrackedOrder } from "./order_request.ts";
 
-/** Far above Binance's ids, and still exact in a client that reads them as doubles. */
-const FIRST_ID = 1e15;
+/** Far above Spot's ids, and still exact in a client that reads them as doubles. */
+const FIRST_ID = 10n ** 15n;
 
-function idOf(list: number, leg: number): string {
-  return String(FIRST_ID + list * 10 + leg);
+function idOf(workingId: string, leg: number): string {
+  return String(FIRST_ID + BigInt(workingId) * 10n + BigInt(leg));
 }
 
-/** The seq of the order whose sequel has that id, if it is such an id. */
-export function listOfSequelId(orderId: string): number | undefined {
-  const past = Number(orderId) - FIRST_ID;
-  return past >= 0 ? Math.floor(past / 10) : undefined;
+/** The id of the order whose sequel has that id, if it is such an id. */
+export function workingIdOf(orderId: string): string | undefined {
+  const past = /^\d{16}$/.test(orderId) ? BigInt(orderId) - FIRST_ID : -1n;
+  return past >= 0n ? String(past / 10n) : undefined;
 }
+
+/** Spot's ids in the order in which they came: a sequel's just after that of its working order. */
+export const SPOT_ORDER_IDS = {
+  rankOf: (id: bigint): bigint => id < FIRST_ID ? id * 10n : id - FIRST_ID + 1n,
+  /** A page from just past an order begins with its sequel. */
+  from(cursor: bigint): { rank: bigint; filedUnder: bigint } {
+    const rank = cursor < FIRST_ID ? cursor * 10n - 9n : SPOT_ORDER_IDS.rankOf(cursor);
+    return { rank, filedUnder: rank / 10n };
+  },
+};
 
 /** `seen` is how its agent sees `request`. A sequel that has no request yet is added to its order. */
 export function withSequel(seen: OrderRequest, request: OrderRequest): OrderRequest {
@@ -24,7 +34,7 @@ export function withSequel(seen: OrderRequest, request: OrderRequest): OrderRequ
     const status = isUnsettled(request) ? "PENDING_NEW" : "EXPIRED";
     const legs = seen.legs.map((leg, index) => {
       const bound = leg.bound ?? unplaced(leg, status, seen.at, seen.at);
-      return { ...leg, bound: { ...bound, orderId: idOf(sequelTo, index) } };
+      return { ...leg, bound: { ...bound, orderId: idOf(sequelTo.orderId, index) } };
     });
     return { ...seen, legs };
   }
@@ -33,7 +43,7 @@ export function withSequel(seen: OrderRequest, request: OrderRequest): OrderRequ
   const { status, at } = end ?? following(first, seen.at);
   const legs = legsOf(sequel).map((terms, index): Leg => {
     const leg = { clientOrderId: "", terms };
-    const orderId = idOf(seen.seq, index);
+    const orderId = idOf(first.orderId, index);
     return { ...leg, bound: { ...unplaced(leg, status, seen.at, at), orderId } };
   });
   return { ...seen, legs: [...seen.legs, ...legs] };

@@ -1,4 +1,5 @@
-import type { LogRecord } from "../../records/records.ts";
+import { isFinal } from "../../../exchange/mod.ts";
+import type { RecordOf } from "../../records/records.ts";
 import { agentsView } from "./agents_view.ts";
 import { boundOrders, type OrderRequest } from "./order_request.ts";
 
@@ -12,9 +13,10 @@ export function firstSeqOf(request: OrderRequest): number {
  * is only part of its order's intent, and holds nothing.
  */
 export class Sequels {
-  /** `due` has the filled orders by their first seq. They are retired again with what became of it. */
+  /** `due` has the filled orders by their first seq. Each is retired again with its sequel's fate. */
   constructor(
     private readonly due: Map<number, OrderRequest>,
+    private readonly live: ReadonlyMap<number, OrderRequest>,
     private readonly retire: (request: OrderRequest) => void,
   ) {}
 
@@ -27,38 +29,48 @@ export class Sequels {
     return [...this.due.values()];
   }
 
-  isDue(seq: number): boolean {
-    return this.due.has(seq);
+  /** Those, and the ones whose sequels will be due once their fills are booked. */
+  awaitedAfter(): OrderRequest[] {
+    return [...this.due.values(), ...this.live.values().filter(awaitsSequel)];
   }
 
-  /** The request is leaving the book. */
+  /** The order with that first seq, if its sequel is due. */
+  dueAfterOne(seq: number | undefined): OrderRequest | undefined {
+    return this.due.get(seq ?? -1);
+  }
+
+  /** The request is leaving the book. A cancel that its fill has overtaken still ends its sequel. */
   ended(request: OrderRequest): void {
-    if (!request.asked.sequel || request.sequel || request.continued) return;
-    const filled = boundOrders(agentsView(request)).some(({ status }) => status === "FILLED");
-    if (filled) this.due.set(firstSeqOf(request), request);
+    if (!awaitsSequel(request)) return;
+    if (request.recalled || (request.cancelling && !request.moving)) {
+      const at = Math.max(...boundOrders(request).map(({ updatedAt }) => updatedAt));
+      request.sequel = { at, status: "CANCELED" };
+    } else this.due.set(firstSeqOf(request), request);
   }
 
-  /** A cancel ends the sequel whatever the exchange answers, since the order may be filling. */
-  cancelled(request: OrderRequest, at: number): void {
-    if (request.asked.sequel) request.sequel ??= { at, status: "CANCELED" };
+  /** Gives the order that it follows, if the decision is on a sequel. */
+  decided({ seq, sequelTo, verdict }: RecordOf<"decision">, at: number): OrderRequest["sequelTo"] {
+    const filled = this.dueAfterOne(sequelTo);
+    if (filled === undefined) return undefined;
+    this.#settle(filled, verdict.outcome === "DENY" ? { at, status: "EXPIRED" } : { seq });
+    return { seq: firstSeqOf(filled), orderId: boundOrders(agentsView(filled))[0]?.orderId ?? "" };
   }
 
-  /** Whether the record settles a sequel that was due. */
-  settle(record: LogRecord, at: number): boolean {
-    const seq = record.type === "decision"
-      ? record.sequelTo
-      : record.type === "cancel"
-      ? record.authorisation
-      : undefined;
-    const request = this.due.get(seq ?? -1);
-    if (request === undefined) return false;
-    request.sequel = record.type !== "decision"
-      ? { at, status: "CANCELED" }
-      : record.verdict.outcome === "DENY"
-      ? { at, status: "EXPIRED" }
-      : { seq: record.seq };
-    this.due.delete(firstSeqOf(request));
-    this.retire(request);
-    return true;
+  /** Whether that cancel is of a sequel, and so of nothing at the exchange. */
+  cancel({ authorisation }: RecordOf<"cancel">, at: number): boolean {
+    const filled = this.awaitedAfter().find((one) => firstSeqOf(one) === authorisation);
+    if (filled !== undefined) this.#settle(filled, { at, status: "CANCELED" });
+    return filled !== undefined;
   }
+
+  #settle(filled: OrderRequest, fate: OrderRequest["sequel"]): void {
+    filled.sequel = fate;
+    if (this.due.delete(firstSeqOf(filled))) this.retire(filled);
+  }
+}
+
+function awaitsSequel(request: OrderRequest): boolean {
+  return request.asked.sequel !== undefined && !request.sequel && !request.continued &&
+    request.legs.every(({ bound }) => bound && isFinal(bound.status)) &&
+    boundOrders(agentsView(request)).some(({ status }) => status === "FILLED");
 }

@@ -35,8 +35,7 @@ export function unjudgedRequest(
     continues: seen,
     failures: moved?.state === "placed" ? undefined : moved?.failures,
     ...moved?.recalled && { recalled: true },
-    ...moved?.sequel && { sequel: moved.sequel },
-    ...moved?.sequelTo !== undefined && { sequelTo: moved.sequelTo },
+    ...moved?.sequelTo && { sequelTo: moved.sequelTo },
     aliases: moved?.aliases,
     idempotencyKey: moved?.idempotencyKey,
   };

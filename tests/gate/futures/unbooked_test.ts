@@ -1,5 +1,6 @@
 // Protection while an entry has filled, and the book does not have its fills.
 import assert from "node:assert/strict";
+import { Decimal } from "../../../exchange/mod.ts";
 import { ETH, futuresDay, limitAt } from "../../support/futures_day.ts";
 
 const IOC = { timeInForce: "IOC" };
@@ -341,3 +342,15 @@ for (const fault of [{ effect: "error", code: -2022 }, { effect: "unknown", acts
     assert.equal(day.held(), "1");
   });
 }
+
+Deno.test("an entry that is too large for one stop keeps both of its own", async () => {
+  await using day = await futuresDay("stop loss 5%", {}, {
+    beforehand: ({ core }) => core.setRules(ETH, { marketMaxQty: Decimal.parse("0.5") }),
+  });
+  await day.settle(3_000);
+  Object.assign(day.core.conditions, { stream: "silent", historyLagMs: 30_000 });
+  await day.buy("1", limitAt(2001, IOC));
+  await day.settle(10_000);
+  const half = "SELL 0.5 at 1900";
+  assert.deepEqual([day.stops(), day.records("cancel")], [[half, half], []]);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { LOG_FILE, MARK_FILE } from "../../../recon/log/mod.ts";
 import { protectedDay } from "../../support/protected_day.ts";
 import { limit, market } from "../../support/venues/spot.ts";
 
@@ -98,4 +99,50 @@ Deno.test("a power cut after any record of the fill never sends a sequel twice",
     await day.endsWell();
   }
   assert.ok(sent.has(1) && Math.max(...sent) === 1);
+});
+
+Deno.test("a cancel that the exchange refuses leaves the order its sequel", async () => {
+  await using day = await withRebuy();
+  day.simulator.inject({ on: "order.cancel", effect: "error", code: -2011 });
+  await day.run(day.agents.cancel("default", day.sale.clientOrderId));
+  await day.price("2051");
+  assert.deepEqual(sequels(day), ["ALLOW"]);
+  await day.endsWell();
+});
+
+Deno.test("a sequel waits while a loss limit lacks the prices of a gap", async () => {
+  await using day = await withRebuy("max loss 500 USD in 24 hours");
+  await day.restart(3_600_000, () => {
+    day.core.setPrice("ETHUSDT", "2051");
+    day.simulator.inject({ on: "klines", effect: "error", code: -1000, times: 3 });
+  });
+  await day.settle(60_000);
+  assert.deepEqual(sequels(day), ["ALLOW"]);
+  await day.endsWell();
+});
+
+Deno.test("the owner's cancel of all orders ends a sequel that waits out an outage", async () => {
+  await using day = await withRebuy();
+  day.core.conditions.firewall = "rest";
+  await day.settle(60_000);
+  await day.price("2051");
+  const { cancelled, failed } = await day.run(day.owner("cancel_all", {}));
+  day.core.conditions.firewall = "open";
+  await day.settle(600_000);
+  assert.deepEqual([cancelled, failed, sequels(day), day.open()], [1, [], [], []]);
+  await day.endsWell();
+});
+
+Deno.test("a log that has lost a sequel does not send it again", async () => {
+  await using day = await protectedDay("on burn allow exits");
+  await day.sends(followedBy(limit("BUY", "1", "1990"), market("SELL", "1")));
+  await day.settle(60_000);
+  const backup = day.disk.read(LOG_FILE);
+  await day.price("1989");
+  await day.restart(120_000, () => {
+    day.disk.write(LOG_FILE, backup);
+    day.disk.remove(MARK_FILE);
+  });
+  await day.settle(10_000);
+  assert.deepEqual([day.held("ETH"), day.book.orders.sequels.anyDue], ["1", false]);
 });

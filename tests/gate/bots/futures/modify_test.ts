@@ -147,3 +147,12 @@ Deno.test("a modify whose answer is lost is unknown, and then shows as what beca
   await eventually(async () => await rig.shown() === "NEW 0 of 0.2 at 1995");
   assert.deepEqual(rig.resting(), ["0.2 at 1995"]);
 });
+
+Deno.test("a modify of an order that has just expired places nothing", async () => {
+  await using rig = await bidding();
+  rig.core.conditions.eventLagMs = 300;
+  rig.simulator.inject({ on: "order.cancel", effect: "delay", ms: 600 });
+  rig.core.expire(rig.core.openOrders()[0]);
+  assert.ok((await rig.modify("0.1", "1995")).json.code < 0);
+  assert.deepEqual([rig.resting(), await rig.shown()], [[], "EXPIRED 0 of 0.1 at 1990"]);
+});

@@ -190,3 +190,33 @@ Deno.test("on a symbol with no OPO, the sale of all that was bought is a sequel 
   await rig.reaches("up", "NEW");
   assert.equal(String(rig.core.orders()[1].quantity), "0.0999");
 });
+
+Deno.test("a pending order is cancelled while the fills before it are not booked", async () => {
+  await using rig = await holding();
+  const { orders: [{ orderId }] } = await rig.bot.ok("POST orderList/oto", REBUY);
+  Object.assign(rig.core.conditions, { stream: "silent", historyLagMs: 3_000 });
+  rig.core.setPrice(symbol, "2051");
+  const { intake, exchange } = rig.gateway.session;
+  intake.order(await exchange.order(symbol, { orderId: String(orderId) }), "history");
+  const { status } = await rig.bot.ok("DELETE order", { symbol, origClientOrderId: "back" });
+  assert.deepEqual([status, await rig.bot.ok("GET openOrders")], ["CANCELED", []]);
+});
+
+Deno.test("a page of orders has a pending one just after its working order", async () => {
+  await using rig = await holding();
+  for (const round of [1, 2]) {
+    const ids = { workingClientOrderId: `sale${round}`, pendingClientOrderId: `back${round}` };
+    await rig.bot.ok("POST orderList/oto", { ...REBUY, ...ids });
+    await rig.bot.ok("DELETE openOrders", { symbol });
+  }
+  await rig.bot.ok("POST order", { ...BUY, newClientOrderId: "later" });
+  const page = (more) => rig.bot.ok("GET allOrders", { symbol, ...more });
+  const names = (rows) => rows.map(({ clientOrderId }) => clientOrderId);
+  assert.deepEqual(names(await page({ limit: 2 })), ["back2", "later"]);
+  const walked = [];
+  for (let orderId = 1, row; ([row] = await page({ orderId, limit: 1 })).length > 0;) {
+    walked.push(row);
+    orderId = row.orderId + 1;
+  }
+  assert.deepEqual(names(walked), ["held", "sale1", "back1", "sale2", "back2", "later"]);
+});
