@@ -1,5 +1,11 @@
 import type { Decimal } from "../values/decimal.ts";
-import { type Fill, type ObservedOrder, type StampedOrder, Terms } from "../values/order.ts";
+import {
+  type Fill,
+  type ObservedOrder,
+  type PositionSide,
+  type StampedOrder,
+  Terms,
+} from "../values/order.ts";
 import type { SymbolRules } from "../values/symbol_rules.ts";
 import type { PriceStream } from "./price_stream.ts";
 
@@ -220,6 +226,16 @@ export type AccountEvent =
     readonly kind: "leverage";
     readonly symbol: string;
     readonly leverage: number;
+    readonly evidence: string;
+  }
+  | {
+    /** Someone has added to an isolated position's margin, or taken from it. */
+    readonly kind: "margin";
+    readonly symbol: string;
+    readonly side: PositionSide;
+    readonly quantity: Decimal;
+    readonly margin: Decimal;
+    readonly at: number;
     readonly evidence: string;
   }
   | { readonly kind: "balances"; readonly balances: ReadonlyMap<string, Balance> }

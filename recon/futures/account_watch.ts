@@ -1,7 +1,8 @@
-import { type Account, type Decimal, isDollar } from "../../exchange/mod.ts";
+import { type Account, type AccountEvent, type Decimal, isDollar } from "../../exchange/mod.ts";
 import { doublingDelay } from "../../exchange/ports/doubling_delay.ts";
 import type { ReportedPosition } from "../../exchange/ports/futures/futures_exchange.ts";
 import { Routine } from "../../exchange/ports/routine.ts";
+import type { PositionSide } from "../../exchange/values/order.ts";
 import { isUnsettled, lacksFills } from "../book/trading/order_request.ts";
 import type { LogRecord } from "../records/records.ts";
 import { checkSymbols, isNews, recordChecks } from "../trading/history.ts";
@@ -26,6 +27,8 @@ const REST = { firstMs: 1_000, longestMs: 15_000 };
 /** Positions are read after a fill, for their liquidation prices, but no more often than this. */
 const POSITIONS_REST_MS = 2_000;
 const MOVES_MONEY: ReadonlySet<LogRecord["type"]> = new Set(["fill", "income", "transfer"]);
+
+type MarginChange = AccountEvent & { kind: "margin" };
 
 /** A difference was first seen at `since`, and so arose `after` the look before that one. */
 interface Sighting {
@@ -56,6 +59,7 @@ export class FuturesAccountWatch implements AccountWatch {
   #restMs: number | undefined;
   #positionsAt = -Infinity;
   #lookedAt: number;
+  #marginEvidence: string | undefined;
 
   constructor(private readonly parts: FuturesParts) {
     const once = (work: () => Promise<void>): Routine =>
@@ -92,6 +96,24 @@ export class FuturesAccountWatch implements AccountWatch {
   hear(): void {
     this.#restMs = undefined;
     this.#audits.nudge(STREAM_GRACE_MS);
+  }
+
+  /** The stream's word also catches a change that is undone, or whose position closes, before a reading. */
+  hearMargin({ symbol, side, quantity, margin, at, evidence }: MarginChange): void {
+    const { exchange, journal } = this.parts;
+    const { net } = journal.book.ledgers.futures;
+    const known = net.of(symbol, side);
+    const isBooked = known?.quantity.equals(quantity) === true;
+    this.hear();
+    // The event may come twice, or after a reading has found the change.
+    const isRead = at <= net.state.readAt || (isBooked && known.margin.equals(margin));
+    if (isRead || evidence === this.#marginEvidence) return;
+    this.#marginEvidence = evidence;
+    const change = isBooked ? describeChange(margin.minus(known.margin)) : "changed";
+    // The end of a manual halt may be dated a round trip too early.
+    const since = at - (exchange.roundTripMs() ?? 0) - 1;
+    reportChange(journal, since, symbol, `${marginOf(symbol, side)} was ${change}`, evidence);
+    if (isBooked) journal.append({ type: "margin", symbol, side, margin });
   }
 
   audit(): Promise<void> {
@@ -209,9 +231,16 @@ export class FuturesAccountWatch implements AccountWatch {
     after: number,
   ): void {
     const { journal } = this.parts;
-    const change = `${delta.isPositive() ? "raised" : "lowered"} by ${delta.abs().format(2)}`;
-    const what = `The margin of the ${side.toLowerCase()} position in ${symbol} was ${change}`;
+    const what = `${marginOf(symbol, side)} was ${describeChange(delta)}`;
     if (moved) reportChange(journal, after, symbol, what, JSON.stringify({ symbol, side, margin }));
     journal.append({ type: "margin", symbol, side, margin });
   }
+}
+
+function marginOf(symbol: string, side: PositionSide): string {
+  return `The margin of the ${side.toLowerCase()} position in ${symbol}`;
+}
+
+function describeChange(delta: Decimal): string {
+  return `${delta.isPositive() ? "raised" : "lowered"} by ${delta.abs().format(2)}`;
 }

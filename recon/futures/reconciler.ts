@@ -74,6 +74,7 @@ export class FuturesReconciler extends OrderReconciler<FuturesParts> {
 
   protected override hear(event: AccountEvent): void {
     if (event.kind === "leverage") hearLeverage(this.parts.journal, event);
+    else if (event.kind === "margin") this.accountWatch.hearMargin(event);
     else super.hear(event);
   }
 

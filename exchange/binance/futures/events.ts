@@ -67,6 +67,13 @@ const stopUpdate = z.object({
 });
 
 const leverageUpdate = z.object({ ac: z.object({ s: z.string(), l: z.int() }) });
+const marginUpdate = z.object({
+  T: z.int(),
+  a: z.object({
+    m: z.literal("MARGIN_TRANSFER"),
+    P: z.tuple([z.object({ s: z.string(), pa: decimal, iw: decimal })]),
+  }),
+});
 const fillsUpdate = z.object({ a: z.object({ m: z.literal("ORDER") }) });
 
 /** Reads one pushed event. One that should matter and cannot be read loses the stream. */
@@ -93,8 +100,19 @@ function accountEvent(name: string, raw: unknown): AccountEvent | undefined {
     const evidence = JSON.stringify(raw);
     return { kind: "leverage", symbol: changed.s, leverage: changed.l, evidence };
   }
-  // Funding, a transfer, margin or a mode: the account is read to learn which.
-  return fillsUpdate.safeParse(raw).success ? undefined : { kind: "balances", balances: new Map() };
+  if (fillsUpdate.safeParse(raw).success) return undefined;
+  // Funding, a transfer or a mode: the account is read to learn which.
+  return marginEvent(raw) ?? { kind: "balances", balances: new Map() };
+}
+
+/** A position that has closed gives its margin back, which is nobody's change. */
+function marginEvent(raw: unknown): AccountEvent | undefined {
+  const { data } = marginUpdate.safeParse(raw);
+  if (data === undefined || data.a.P[0].pa.isZero()) return undefined;
+  const { T: at, a: { P: [{ s: symbol, pa: amount, iw: margin }] } } = data;
+  const side = amount.isPositive() ? "LONG" : "SHORT";
+  const evidence = JSON.stringify(raw);
+  return { kind: "margin", symbol, side, quantity: amount.abs(), margin, at, evidence };
 }
 
 function orderEvent(raw: unknown): AccountEvent {

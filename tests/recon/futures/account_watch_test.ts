@@ -48,3 +48,47 @@ Deno.test("nor does that reading excuse a change that comes seconds after the ha
   await day.settle(90_000);
   assert.match(day.records("finding")[0]?.explanation, /from 3x .* to 50x/);
 });
+
+const FLEETING = {
+  "whose position is then closed": async (day) => {
+    day.core.addMargin(ETH, "100");
+    await day.sell("1");
+  },
+  "that is too small for a reading to tell from a fee": (day) => day.core.addMargin(ETH, "-1"),
+};
+for (const [name, change] of Object.entries(FLEETING)) {
+  Deno.test(`a change of margin ${name} is found, and only once`, async () => {
+    await using day = await futuresDay("", { conditions: { duplicateEvents: true } });
+    await day.buy("1");
+    await day.price(2_100);
+    await change(day);
+    await day.endsWell("RECONFIGURED");
+    assert.match(day.book.entriesHalt, /^The margin of the long position in ETHUSDT was/);
+    await day.replays();
+  });
+}
+
+Deno.test("a change of margin that is undone at once is found both ways", async () => {
+  await using day = await futuresDay();
+  await day.sell("1");
+  await day.settle(20_000);
+  for (const amount of ["100", "-100"]) day.core.addMargin(ETH, amount);
+  await day.settle();
+  assert.deepEqual(day.records("finding").map(({ explanation }) => explanation), [
+    "The margin of the short position in ETHUSDT was raised by 100, and not by bonded",
+    "The margin of the short position in ETHUSDT was lowered by 100, and not by bonded",
+  ]);
+});
+
+Deno.test("a change of margin in a manual halt is the owner's, though it is heard after it", async () => {
+  await using day = await futuresDay("", { conditions: { eventLagMs: 200 } });
+  await day.buy("1");
+  await day.run(day.owner("halt_manual"));
+  await day.settle();
+  day.core.addMargin(ETH, "100");
+  await day.settle(100);
+  await day.run(day.owner("resume"));
+  await day.endsWell("halt");
+  assert.equal(Math.round(Number(day.book.trading.netPositions()[0].margin)), 500);
+  await day.replays();
+});
