@@ -67,6 +67,7 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
 
   protected override async beforeDisconnecting(): Promise<void> {
     await this.#latecomers.stop();
+    await this.sender.entryStops.answered();
     await super.beforeDisconnecting();
   }
 }

@@ -21,6 +21,7 @@ import {
 } from "../trading/hindrances.ts";
 import { type Delivery, OrderSender } from "../trading/sender.ts";
 import { changesFor, configure } from "./configure.ts";
+import { EntryStops } from "./entry_stops.ts";
 import { leftOf } from "./protection/exits.ts";
 import { holdingOf } from "./protection/holding.ts";
 import { FuturesSession } from "./session.ts";
@@ -30,6 +31,8 @@ const FILLS_WAIT_MS = 1_500;
 
 /** Sets the symbol's margin before an entry, and stands in for the replacement that the exchange lacks. */
 export class FuturesSender extends OrderSender<FuturesSession> {
+  readonly entryStops: EntryStops = new EntryStops(this.session, this);
+
   /** Changes of one symbol's setting go one at a time, and no entry passes one. */
   configureInTurn(symbol: string, work: () => Promise<void>): Promise<void> {
     return this.inTurn(symbol, work);
@@ -39,8 +42,15 @@ export class FuturesSender extends OrderSender<FuturesSession> {
     request: OrderRequest,
     delivery: Delivery,
   ): Promise<void> {
+    if (request.purpose && isTriggered(request.order.intent)) {
+      return await this.entryStops.deliver(request, delivery);
+    }
+    // Logged now, an entry's stops share its sync.
+    this.entryStops.provideFor(request);
     const { hindered, keepBack } = delivery;
-    const place = request.order.closes ? () => this.#flip(request, delivery) : delivery.place;
+    const place = request.order.closes
+      ? () => this.#flip(request, delivery)
+      : () => this.entryStops.placeBehind(request, delivery);
     const { replaces } = request.order.intent;
     const old = this.session.journal.book.orders.request(replaces ?? -1);
     const filled = (): Decimal => old ? filledOf(agentsView(old)) : Decimal.ZERO;

@@ -6,9 +6,18 @@ export const NOT_REPLACEABLE = "the order that it replaces has traded, ended or 
 export const CLOSED_FIRST = "another order may have closed the position that it was to flip";
 export const WAITED_TOO_LONG =
   "it waited so long for an earlier order or the disk that the exchange would refuse it";
+export const NO_STOP = "it could rest, and no stop could be sent ahead of it";
 export const NOT_CONFIGURED = "could not be set to";
 
 export function isHindrance(message = ""): boolean {
-  return [TRADED_FIRST, NOT_FREED, NOT_REPLACEABLE, CLOSED_FIRST, WAITED_TOO_LONG, NOT_CONFIGURED]
+  return [
+    TRADED_FIRST,
+    NOT_FREED,
+    NOT_REPLACEABLE,
+    CLOSED_FIRST,
+    WAITED_TOO_LONG,
+    NO_STOP,
+    NOT_CONFIGURED,
+  ]
     .some((one) => message.includes(one));
 }

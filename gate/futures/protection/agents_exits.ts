@@ -16,11 +16,8 @@ const MOST_FAILURES = 20;
 /** A resting entry has its stop from the start, and its target once it has ended. */
 export function agentsExit(holding: Holding, market: MarketFacts): ProtectionStep | undefined {
   for (const entry of entriesToGuard(holding)) {
-    const { intent, intent: { stopLoss }, gets } = entry.order;
-    if (!stopLoss || entry.guarded || isImmediate(intent) || isTriggered(intent)) continue;
-    if (!isPast(stopLoss, holding, market.last)) {
-      return agentsStop(entry, stopLoss, gets.amount, holding, market);
-    }
+    const stop = restingEntrysStop(entry, holding, market);
+    if (stop !== undefined) return stop;
   }
   const [owed] = holding.owed;
   if (owed === undefined) return undefined;
@@ -40,6 +37,19 @@ export function agentsExit(holding: Holding, market: MarketFacts): ProtectionSte
     market,
   );
   return { ...placing("agents", `The target of #${owed.seq}`, target, []), follows: owed.seq };
+}
+
+/** The `stopLoss` of an entry that can rest, unless it has been sent or would fire at once. */
+export function restingEntrysStop(
+  entry: OrderRequest,
+  holding: Holding,
+  market: MarketFacts,
+): PlaceStep | undefined {
+  const { intent, intent: { stopLoss }, gets } = entry.order;
+  if (!stopLoss || entry.guarded || isImmediate(intent) || isTriggered(intent)) return undefined;
+  return isPast(stopLoss, holding, market.last)
+    ? undefined
+    : agentsStop(entry, stopLoss, gets.amount, holding, market);
 }
 
 /** An exit that the exchange did not take. */

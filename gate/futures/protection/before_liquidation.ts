@@ -29,6 +29,27 @@ export function beforeLiquidation(
 }
 
 /**
+ * The furthest that the position's stop may lie, whichever of those entries fill on the way to it.
+ * The exchange averages them into the position, which keeps that cost once their own stops have fired.
+ */
+export function beforeLiquidationWith(
+  entries: readonly { entry: OrderRequest; at: Decimal }[],
+  holding: Holding,
+): Decimal[] {
+  const { ledger, asset, side } = holding;
+  const held = ledger.net.of(asset, side);
+  if (held === undefined) return [];
+  const inTurn = entries.toSorted((a, b) => signed(b.at, side).compare(signed(a.at, side)));
+  let position: NetPosition = held;
+  const grown = inTurn.flatMap(({ entry, at }) => {
+    position = joined([position, filled(entry, at, holding)], holding);
+    return beforeLiquidation(holding, position)
+      .filter((level) => signed(at.minus(level), side).isPositive());
+  });
+  return [...beforeLiquidation(holding), ...grown];
+}
+
+/**
  * The furthest that an entry's stop may lie. If only a little of it fills, that shares the
  * liquidation price of what came before it, also after a stop has closed the rest.
  */

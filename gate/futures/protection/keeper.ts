@@ -1,4 +1,3 @@
-import { Decimal } from "../../../exchange/mod.ts";
 import {
   isUnbooked,
   type OrderRequest,
@@ -6,14 +5,13 @@ import {
 } from "../../../recon/book/trading/order_request.ts";
 import { isLive } from "../../trading/cancels.ts";
 import { Keeper } from "../../trading/protection/keeper.ts";
-import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import type { Outlook, ProtectionStep } from "../../trading/protection/steps.ts";
 import { NOT_BOOKED } from "../../trading/protection/unbooked.ts";
-import { TradingSession } from "../../trading/session.ts";
 import type { FuturesSession } from "../session.ts";
 import { entryPrices } from "./entry_prices.ts";
 import { isResting, leftOf } from "./exits.ts";
 import { type Holder, type Holding, holdingOf } from "./holding.ts";
+import { marketOf } from "./market_of.ts";
 import { isPastStop, nextStep } from "./next_step.ts";
 import { entriesToGuard, entryStop, guardsOf } from "./own_stops.ts";
 import { isOverdue, reportedQuantity } from "./unbooked.ts";
@@ -92,15 +90,4 @@ function lacksStop(holding: Holding): boolean {
     leftOf(guardsOf(entry, holding).filter(isResting)).atLeast(leftOf([entry]));
   return leftOf(stops.filter(({ guards }) => guards === undefined)).below(holding.quantity) ||
     !entriesToGuard(holding).every(guarded);
-}
-
-function marketOf(
-  { market, marketWatch, journal }: TradingSession,
-  symbol: string,
-): MarketFacts | undefined {
-  const rules = market.rules(symbol);
-  if (rules?.status !== "TRADING") return undefined;
-  const fresh = marketWatch.valuation.usdOf([symbol])[symbol];
-  const last = fresh ?? journal.book.trading.loggedPrice(symbol);
-  return last && { rules, last, quoteUsd: Decimal.ONE, ...!fresh && { stale: true } };
 }

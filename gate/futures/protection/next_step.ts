@@ -30,6 +30,7 @@ import {
   wantedStop,
 } from "./own_stops.ts";
 import { spentExit } from "./spent_exits.ts";
+import { stopAhead } from "./stop_ahead.ts";
 import { bookedPart, isOverdue, protectUnbooked, reportedQuantity } from "./unbooked.ts";
 
 /** A flip that takes longer than this no longer keeps a position from its stop. */
@@ -39,6 +40,7 @@ const FLIP_WAIT_MS = 1_000;
 export function nextStep(holding: Holding, outlook: Outlook): ProtectionStep | undefined {
   const { entries, exits, owed } = holding;
   const market = outlook.markets[holding.asset];
+  if (outlook.leaving !== undefined) return market && stopAhead(outlook.leaving, holding, market);
   const spent = spentExit(holding);
   if (spent !== undefined) return spent;
   if ([...entries, ...exits, ...owed].some(isUnbooked)) {

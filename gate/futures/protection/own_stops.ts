@@ -30,7 +30,7 @@ import {
 import { unbookedGain } from "../../trading/protection/unbooked.ts";
 import { TRAIL_STEP } from "../clauses/filters.ts";
 import { fillPrice } from "../propose.ts";
-import { beforeLiquidation, beforeLiquidationOf, levelFrom } from "./before_liquidation.ts";
+import { beforeLiquidationOf, beforeLiquidationWith, levelFrom } from "./before_liquidation.ts";
 import { closedOf, exitOf, leftOf, salesOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 
@@ -50,9 +50,10 @@ const MOST_PIECES = 4;
 export function wantedStop(
   holding: Holding,
   rule: StopRule,
-  { rules, last, stale }: MarketFacts,
+  market: MarketFacts,
 ): RestingStop {
-  const furthest = beforeLiquidation(holding);
+  const { rules, last, stale } = market;
+  const furthest = furthestStop(holding, rule, market);
   const { level, price } = tightestOf([stopLevel(rule, last), ...furthest], holding, rules);
   const cramped = furthest.some((one) => level.minus(one).abs().below(level.times(TRAIL_ROOM)));
   const mayTrail = rule.trailing && !cramped && !stale && offers(rules, "TRAILING");
@@ -62,6 +63,17 @@ export function wantedStop(
   const trailingDelta = points - points % TRAIL_STEP;
   const fits = trailingDelta >= Math.max(fullTrail(rule) * CLOSEST_TRAIL, min);
   return fits ? { price, trailingDelta } : { price };
+}
+
+/** Where the position's stop must lie at the latest, so as to come before a liquidation. */
+function furthestStop(holding: Holding, rule: StopRule, market: MarketFacts): Decimal[] {
+  const { entries, ledger, side } = holding;
+  const level = stopLevel(rule, market.last);
+  const joining = (ledger.rules.stopsAllowForEntries ? entries : [])
+    .filter(({ order }) => !isImmediate(order.intent))
+    .map((entry) => ({ entry, at: entryPrice(entry, market) }))
+    .filter(({ at }) => signed(at.minus(level), side).isPositive());
+  return beforeLiquidationWith(joining, holding);
 }
 
 /** The level that is nearest to the market, and the nearest tick that is no looser. */
@@ -218,8 +230,9 @@ function isRight(
   wanted: RestingStop,
   rule: StopRule,
   holding: Holding,
-  { rules, last }: MarketFacts,
+  market: MarketFacts,
 ): boolean {
+  const { rules, last } = market;
   const { stop } = commitmentOf(request);
   if (stop === undefined) return false;
   const { ledger, agent, asset, side } = holding;
@@ -229,9 +242,8 @@ function isRight(
   const best = ledger.accounts.bestSince(agent, asset, side, request.signedAt) ?? last;
   const price = stopAfter({ ...stop, price: stopAfter(stop, best) }, last);
   const ahead = signed(price.minus(wanted.price), side);
-  if (ahead.plus(slack).isNegative() || !isWithin(beforeLiquidation(holding), price, holding)) {
-    return false;
-  }
+  const furthest = furthestStop(holding, rule, market);
+  if (ahead.plus(slack).isNegative() || !isWithin(furthest, price, holding)) return false;
   return stop.trailingDelta === undefined
     ? wanted.trailingDelta === undefined && ahead.atMost(slack.plus(slack))
     : stop.trailingDelta <= fullTrail(rule) &&

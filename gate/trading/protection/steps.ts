@@ -20,6 +20,8 @@ export const outlookSchema = z.object({
   lasting: z.literal(true).optional(),
   /** An order that waits for its proof, such as a liquidation, may have closed the position. */
   mayBeGone: z.literal(true).optional(),
+  /** This entry is about to be sent, and only its stops are asked for. */
+  leaving: z.number().optional(),
 });
 
 export type Outlook = z.output<typeof outlookSchema>;

@@ -81,6 +81,8 @@ export interface TradingRules extends Rules {
   readonly booksAtSentMargin?: true;
   /** The stop of what a flip has opened allows for all of the flip's fee coming out of its margin. */
   readonly allowsForFlipFees?: true;
+  /** A position's stop also lies ahead of the liquidation price that its resting entries would give it. */
+  readonly stopsAllowForEntries?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

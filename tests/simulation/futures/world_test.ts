@@ -9,6 +9,8 @@ const RARE = [
   3878, // A stop fires in a gap, and history shows its fill late.
   4962, // An entry crosses a liquidation whose proof lags.
   8026, // An entry fills in part as the position's stop fires.
+  19410, // A stranger changes the margin of a position that is then closed.
+  19795, // The power is cut as an entry fills, while another stop is on its way.
 ];
 const SEEDS = [...Array.from({ length: 40 }, (_, index) => index + 1), ...RARE];
 const WANTED = [

@@ -5,7 +5,7 @@ import type { Served } from "../../stage.ts";
 import { amount, coinOf, COINS, symbolOf } from "../contracts.ts";
 import type { Stage } from "../stage.ts";
 import { MAX_ORDER_USD } from "../terms.ts";
-import { isOurs, leftOf, type Placed, wayOf } from "./orders.ts";
+import { isImmediate, isOurs, leftOf, type Placed, wayOf } from "./orders.ts";
 
 /** How old the price may be by which an order is judged. */
 const PRICE_AGE_MS = 2_200;
@@ -77,8 +77,7 @@ export class Limits {
       const ordered = its.reduce((sum, one) => sum + leftOf(one) * priceOf(one), 0);
       return Math.max(ordered + (held(coin, way) - closable(coin, way)) * lowest(coin), 0);
     };
-    const isImmediate = entry.type === "MARKET" || ["IOC", "FOK"].includes(entry.timeInForce);
-    const flips = isImmediate && closable(coin, way) > CRUMB;
+    const flips = isImmediate(entry) && closable(coin, way) > CRUMB;
     const exposure = COINS.reduce((sum, coin) => {
       // A flip at the market closes the other side, however large that has grown.
       if (flips && symbolOf(coin) === entry.symbol) return sum + reach(coin, way);

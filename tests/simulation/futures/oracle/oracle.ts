@@ -90,6 +90,7 @@ export class Oracle extends BaseOracle<Served> {
     if (order.force === "LIQUIDATION") this.stops.liquidated(order);
     if (!isOurs(order) || order.algo || !this.orders.arrives(order) || order.reduces) return;
     this.stage.promises.entered();
+    this.stops.arrives(order);
     if (!this.isMeddledWith) this.limits.arrives(order);
   }
 

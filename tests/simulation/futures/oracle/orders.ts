@@ -19,6 +19,8 @@ interface Request {
 }
 
 export const isOurs = ({ origin }: Placed) => origin !== OUTSIDE && origin !== EXCHANGE;
+export const isImmediate = ({ type, timeInForce }: Placed) =>
+  type === "MARKET" || ["IOC", "FOK"].includes(timeInForce);
 /** The position that an order on that side opens, or with a `sign` of -1, closes. */
 export const wayOf = (side: string, sign = 1) => (side === "BUY" ? sign : -sign) as Way;
 /** As bonded's log names it. */

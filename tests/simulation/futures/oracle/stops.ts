@@ -3,7 +3,7 @@ import type { Position } from "../../protection/oracle/ledger.ts";
 import { CRUMB, type Venue } from "../../protection/oracle/oracle.ts";
 import { amount, coinOf, symbolOf } from "../contracts.ts";
 import type { Stage } from "../stage.ts";
-import { isOurs, leftOf, wayOf } from "./orders.ts";
+import { isImmediate, isOurs, leftOf, type Placed, wayOf } from "./orders.ts";
 
 /** A stop is not moved for less than this share of its price, and a tick. */
 const ROUNDING = 0.00015;
@@ -46,6 +46,15 @@ export class Stops implements Venue {
     this.#present = { ...cause, stops, held, bareSince: new Map(this.#bareSince) };
     act();
     this.#present = undefined;
+  }
+
+  /** An entry that can rest leaves behind its stop, which therefore has a durable record too. */
+  arrives(entry: Placed): void {
+    const { machine, oracle, protection, run } = this.stage;
+    if (protection.stop === undefined || isImmediate(entry)) return;
+    const { seq } = oracle.orders.requestOf(entry)!;
+    if (machine.durableRecord(`"guards":${seq},`)) return;
+    run.fail(`a stop under every position: ${seq} left before its stop`);
   }
 
   /** Once the ledger has it. */
