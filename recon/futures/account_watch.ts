@@ -17,6 +17,7 @@ import {
 import type { AccountWatch } from "../trading/reconciler.ts";
 import { detectWipe } from "../trading/stocktake.ts";
 import { type Difference, differences, nameOf } from "./differences.ts";
+import { Handback } from "./handback.ts";
 import { IncomeReader } from "./income.ts";
 import type { FuturesParts } from "./parts.ts";
 import { auditSettings, reportChange } from "./settings_audit.ts";
@@ -46,6 +47,7 @@ export class FuturesAccountWatch implements AccountWatch {
   /** The exchange's positions, if no money has moved since they were read. */
   reported: readonly ReportedPosition[] = [];
   readonly settings: SettingsReadings;
+  readonly #handback: Handback;
   readonly #income: IncomeReader;
   readonly #audits: Routine;
   readonly #positions: Routine;
@@ -66,6 +68,7 @@ export class FuturesAccountWatch implements AccountWatch {
       new Routine(parts.clock, () => work().then(() => Infinity), retrying(parts));
     this.#lookedAt = parts.journal.now();
     this.settings = new SettingsReadings(parts, () => this.#auditSettings());
+    this.#handback = new Handback(parts);
     this.#income = new IncomeReader(parts);
     this.#audits = once(() => this.audit());
     this.#positions = once(() => this.#readPositions().then(() => {}));
@@ -86,11 +89,21 @@ export class FuturesAccountWatch implements AccountWatch {
     if (unconfirmed) {
       return `the exchange does not show the leverage or margin that bonded set for ${unconfirmed}`;
     }
-    for (const { since, difference } of this.#differing.values()) {
-      if (difference.of !== "quantity" || now - since < LOOKUP_LAG_MS) continue;
+    if (this.#handback.isDue) return "the positions have not been read since the manual halt";
+    for (const { after, since, difference } of this.#differing.values()) {
+      if (difference.of !== "quantity") continue;
+      // Mostly the reading only trails a fill. After a manual halt it may well be the owner's trade.
+      const mayBeOwners = this.parts.journal.book.authority.wasManualWithin(after, Infinity);
+      if (now - since < LOOKUP_LAG_MS && !mayBeOwners) continue;
       return `the exchange's position in ${difference.symbol} is not the book's`;
     }
     return undefined;
+  }
+
+  /** Whether the last reading had another quantity of that symbol than the book. */
+  differsIn(symbol: string): boolean {
+    return this.#differing.values()
+      .some(({ difference }) => difference.of === "quantity" && difference.symbol === symbol);
   }
 
   hear(): void {
@@ -127,9 +140,11 @@ export class FuturesAccountWatch implements AccountWatch {
     await Promise.all([this.#audits.stop(), this.#positions.stop(), this.settings.stop()]);
   }
 
-  /** Gives nothing if an entry need not wait for a reading of the leverage and the modes. */
+  /** Gives nothing if an entry need not wait for a reading: of the leverage and the modes, or after a manual halt. */
   checkSettings(): Promise<void> | undefined {
-    return this.#begun ? this.settings.forEntry() : undefined;
+    if (!this.#begun) return undefined;
+    const forEntry = (): Promise<void> | undefined => this.settings.forEntry();
+    return this.#handback.forEntry()?.then(forEntry) ?? forEntry();
   }
 
   async #auditSettings(): Promise<void> {
@@ -147,7 +162,7 @@ export class FuturesAccountWatch implements AccountWatch {
 
   async #audit(): Promise<void> {
     const { clock, exchange, intake, journal: { book } } = this.parts;
-    const [after, began] = [this.#lookedAt, this.parts.journal.now()];
+    const [after, began] = [this.#handback.comparedAt, this.parts.journal.now()];
     const [traded] = await Promise.all([this.#income.read(), this.settings.forAudit()]);
     this.#lookedAt = began;
     const [moves, at] = [this.#moves, exchange.now()];
@@ -162,9 +177,10 @@ export class FuturesAccountWatch implements AccountWatch {
         const name = nameOf(difference);
         return [name, { after, since: clock.now(), ...this.#differing.get(name), difference }];
       }));
+      this.#handback.compared(began);
       if (await this.#search(found, traded) && isQuiet()) this.#conclude(reported, at);
     }
-    const isOpen = this.#differing.size + this.#unconfirmed.length > 0;
+    const isOpen = this.#differing.size + this.#unconfirmed.length > 0 || this.#handback.isDue;
     this.#restMs = isOpen ? doublingDelay(REST, this.#restMs) : undefined;
     this.#audits.nudge(this.#restMs ?? Infinity);
   }

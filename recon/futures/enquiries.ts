@@ -13,6 +13,8 @@ import type { FuturesParts } from "./parts.ts";
 const REST = { firstMs: 500, longestMs: 4_000 };
 /** How long the exchange's list of forced orders may trail its stream. Entries wait meanwhile. */
 export const FORCE_LAG_MS = 20_000;
+/** How far apart a live stream may tell of a stop's firing and of its order. */
+const FIRING_LAG_MS = 500;
 
 /** Asks the exchange for proof of the orders that the intake has set aside. */
 export class Enquiries {
@@ -80,7 +82,11 @@ export class Enquiries {
   }
 
   #patienceMs({ first }: Doubt): number {
-    const watched = (this.streamSince() ?? Infinity) <= createdAt(first);
+    const at = createdAt(first);
+    const watched = (this.streamSince() ?? Infinity) <= at;
+    // In a manual halt nothing burns, and until it is booked the stops are for a position that is gone.
+    const isByHand = this.parts.journal.book.authority.wasManualWithin(at, at);
+    if (isByHand && !claimsToBeForced(first)) return watched ? FIRING_LAG_MS : LOOKUP_LAG_MS;
     if (!watched || first.terms.type === "LIQUIDATION") return HISTORY_LAG_MS;
     if (!claimsToBeForced(first)) return LOOKUP_LAG_MS;
     // The exchange only ever closes a position.

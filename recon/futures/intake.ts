@@ -5,6 +5,7 @@ import { describeTerms, isTriggered } from "../../exchange/values/order.ts";
 import {
   isUnbooked,
   isUnsettled,
+  lacksFills,
   type Leg,
   legFor,
   type TrackedOrder,
@@ -13,16 +14,16 @@ import { orderKey } from "../book/trading/orders.ts";
 import { createdAt, placedAs } from "../trading/classify.ts";
 import { type IntakeParts, OrderIntake, type Source } from "../trading/intake.ts";
 import { requestByClientId } from "../trading/lookups.ts";
-import { HISTORY_LAG_MS } from "../trading/parts.ts";
+import { HISTORY_LAG_MS, LOOKUP_LAG_MS } from "../trading/parts.ts";
 import { asKnown, claimsToBeForced, FUTURES, mayHaveFired } from "./assumptions.ts";
 
 /** An order that no authorisation names, and that the exchange may have placed by itself. */
 export interface Doubt {
   readonly first: ObservedOrder;
-  /** All that has been heard of it, to be taken in once it is known whose it is. */
+  /** The reports of it, to be taken in once it is known whose it is. */
   readonly heard: (() => void)[];
-  /** An entry's fill waits behind it, which no later fill may overtake. */
-  holdsAnEntry?: true;
+  /** Its own fills, and those that wait behind it. No later fill may overtake one of these. */
+  readonly fills: { fill: Fill; takeIn(): void }[];
 }
 
 /**
@@ -35,12 +36,16 @@ export class FuturesIntake extends OrderIntake {
   readonly #waitingSince = new WeakMap<object, number>();
   /** By trade id: the fills of an entry that have been heard, and could not be booked at once. */
   readonly #heldBack = new WeakMap<TrackedOrder, Map<string, Fill>>();
+  /** The fills that have waited for a doubt to end. */
+  readonly #setAside = new WeakSet<Fill>();
   /** The order that is being judged for want of proof. */
   #unproven: string | undefined;
   /** Hears that an order has been set aside. */
   onDoubt = (): void => {};
   /** Whether the stream is back after a gap whose fills may not be booked yet. */
   isBehind = (): boolean => false;
+  /** Whether history may still have hidden a fill of that gap, on which that order's share depends. */
+  mayHideShares = (_order: TrackedOrder): boolean => false;
 
   constructor(parts: IntakeParts) {
     super(parts, FUTURES);
@@ -84,7 +89,7 @@ export class FuturesIntake extends OrderIntake {
       (claimsToBeForced(seen) || this.parentsOf(seen).length > 0) &&
       journal.archive.findOrder(symbol, orderId) === undefined
     ) {
-      this.#doubts.set(key, { first: seen, heard: [() => this.order(seen, source)] });
+      this.#doubts.set(key, { first: seen, heard: [() => this.order(seen, source)], fills: [] });
       this.onDoubt();
     } else if (
       seen.status === "CANCELED" && !request && !journal.archive.findOrder(symbol, orderId)
@@ -109,18 +114,27 @@ export class FuturesIntake extends OrderIntake {
     const order = this.parts.journal.book.orders.order(symbol, orderId);
     // What an entry's fill opens depends on whether an earlier order had closed the position.
     const enters = order?.origin === "bonded" && !onlyReduces(order.terms);
+    // So does whose share the owner's order closes, or a forced one.
+    const keepsTurn = enters || order?.origin === "owner" || order?.origin === "forced";
+    const holdsAnother = ({ first, fills }: Doubt): boolean =>
+      fills.some((one) => one.fill.orderId !== first.orderId);
     const doubt = this.#doubts.get(orderKey(symbol, orderId)) ??
-      this.doubts.find(({ first, holdsAnEntry }) =>
-        (enters || holdsAnEntry) && first.terms.symbol === symbol && createdAt(first) <= at
+      this.doubts.find((one) =>
+        one.first.terms.symbol === symbol && createdAt(one.first) <= at &&
+        (keepsTurn || holdsAnother(one))
       );
     // It is fetched again with those of the gap.
-    const followsGap = enters && source === "stream" && this.isBehind();
+    const followsGap = keepsTurn && source === "stream" &&
+      (this.isBehind() || this.mayHideShares(order));
     if (enters && (doubt || followsGap)) this.#holdBack(order, fill, source);
     if (doubt !== undefined) {
-      if (enters) doubt.holdsAnEntry = true;
-      return void doubt.heard.push(() => this.fill(fill, source, pricesThen));
+      this.#setAside.add(fill);
+      return void doubt.fills.push({ fill, takeIn: () => this.fill(fill, source, pricesThen) });
     }
-    if (!followsGap && !this.#comesTooEarly(fill)) super.fill(fill, source, pricesThen);
+    if (followsGap || this.#comesTooEarly(fill) || (keepsTurn && this.#overtakes(fill))) return;
+    // The book takes the stream's news for recent, and so would date it too late.
+    const isOld = this.#setAside.has(fill) && this.parts.journal.now() - at > LOOKUP_LAG_MS;
+    super.fill(fill, isOld ? "history" : source, pricesThen);
   }
 
   /** The average price of an entry's fills that have been held back, if any have. */
@@ -171,9 +185,19 @@ export class FuturesIntake extends OrderIntake {
     if (source !== "history") this.parts.market.noteTrade(fill.symbol, fill.price, fill.at);
   }
 
-  #release({ first, heard }: Doubt): void {
+  #release({ first, heard, fills }: Doubt): void {
     if (!this.#doubts.delete(orderKey(first.terms.symbol, first.orderId))) return;
     for (const takeIn of heard) takeIn();
+    // One that has waited for a doubt of its own has joined the queue late.
+    for (const { takeIn } of fills.toSorted((a, b) => a.fill.at - b.fill.at)) takeIn();
+  }
+
+  /** Whether an earlier order of the owner's lacks its fills. Both are then fetched, and booked in turn. */
+  #overtakes({ symbol, orderId, at }: Fill): boolean {
+    return this.parts.journal.book.orders.unclosed().some((other) =>
+      other.origin === "owner" && other.terms.symbol === symbol && other.orderId !== orderId &&
+      other.updatedAt < at && lacksFills(other)
+    );
   }
 
   /** Booked before the entry that it closes, a fill would close nothing, and its loss be nobody's. */

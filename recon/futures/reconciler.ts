@@ -29,6 +29,7 @@ export class FuturesReconciler extends OrderReconciler<FuturesParts> {
   constructor(parts: FuturesParts, settings: ReconcilerSettings) {
     super(parts, settings);
     parts.intake.isBehind = () => this.isBehind;
+    parts.intake.mayHideShares = (order) => this.#mayHideShares(order);
     this.accountWatch = new FuturesAccountWatch(parts);
     this.#enquiries = new Enquiries(parts, () => this.stream?.since);
     const freshness = { restMs: HOUR_MS, lifeMs: Infinity };
@@ -91,6 +92,16 @@ export class FuturesReconciler extends OrderReconciler<FuturesParts> {
     const allowed = mandateSymbols(book.authority.adopted?.mandate).slice(0, SYMBOLS_READ_AHEAD);
     const symbols = [...allowed, ...book.trading.assetsToMark(now)];
     await all(symbols.flatMap((symbol) => market.rules(symbol) && this.readBrackets(symbol) || []));
+  }
+
+  /** Whose share a fill closes depends on every fill before it, and catching up may have come too soon. */
+  #mayHideShares({ origin, terms }: TrackedOrder): boolean {
+    // An agent's entry is not kept from its stop on a mere suspicion.
+    if (origin === "bonded" && !this.accountWatch.differsIn(terms.symbol)) return false;
+    const { exchange, journal: { book: { authority } } } = this.parts;
+    const since = this.stream?.since ?? exchange.now();
+    return since > (authority.openedAt ?? Infinity) && exchange.now() - since < HISTORY_LAG_MS &&
+      authority.wasManualWithin(since - HISTORY_LAG_MS, Infinity);
   }
 
   async #logBrackets(symbol: string): Promise<Bracket[]> {
