@@ -30,6 +30,7 @@ export class FuturesGateway extends TradingGateway<FuturesSession> {
         keeperOf: (holder, onDone) => new FuturesKeeper(session, sender, holder, onDone),
         guardsEntries: true,
         mayBeGone: (asset) => session.intake.hasDoubtOn(asset),
+        needsTending: () => session.journal.book.ledgers.futures.isSharedWithOwner,
         hasUnbookedEntry: () =>
           session.journal.book.orders.requests()
             .some((request) => !request.order.exit && isOverdue(request, session.journal.now())),

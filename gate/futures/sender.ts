@@ -8,6 +8,7 @@ import {
   filledOf,
   isUnbooked,
   type OrderRequest,
+  OWNER,
   yields,
 } from "../../recon/book/trading/order_request.ts";
 import { requestBySeq } from "../../recon/journal/lookups.ts";
@@ -17,11 +18,13 @@ import {
   NOT_CONFIGURED,
   NOT_FREED,
   NOT_REPLACEABLE,
+  REST_IS_OWNERS,
   TRADED_FIRST,
 } from "../trading/hindrances.ts";
 import { type Delivery, OrderSender } from "../trading/sender.ts";
 import { changesFor, configure } from "./configure.ts";
 import { EntryStops } from "./entry_stops.ts";
+import { reachesOwner } from "./protection/beside_owner.ts";
 import { leftOf } from "./protection/exits.ts";
 import { holdingOf } from "./protection/holding.ts";
 import { FuturesSession } from "./session.ts";
@@ -48,9 +51,7 @@ export class FuturesSender extends OrderSender<FuturesSession> {
     // Logged now, an entry's stops share its sync.
     this.entryStops.provideFor(request);
     const { hindered, keepBack } = delivery;
-    const place = request.order.closes
-      ? () => this.#flip(request, delivery)
-      : () => this.entryStops.placeBehind(request, delivery);
+    const place = (): Promise<void> => this.#place(request, delivery);
     const { replaces } = request.order.intent;
     const old = this.session.journal.book.orders.request(replaces ?? -1);
     const filled = (): Decimal => old ? filledOf(agentsView(old)) : Decimal.ZERO;
@@ -72,6 +73,18 @@ export class FuturesSender extends OrderSender<FuturesSession> {
       await (request.modifies && !old.continued ? keepBack(NOT_REPLACEABLE) : place());
     }
     await this.#fillsOf(request);
+  }
+
+  async #place(request: OrderRequest, delivery: Delivery): Promise<void> {
+    const { agent, order: { closes, exit, intent: { symbol, side } } } = request;
+    if (closes) return await this.#flip(request, delivery);
+    if (!exit) return await this.entryStops.placeBehind(request, delivery);
+    const { futures } = this.session.journal.book.ledgers;
+    const holder = { agent, asset: symbol, side: sideClosedBy(side) };
+    // The gate has judged it against the agent's part, but not beside the agent's other exits.
+    const isTooMuch = agent !== OWNER && futures.isSharedWithOwner &&
+      reachesOwner(request, holdingOf(futures, holder));
+    await (isTooMuch ? delivery.keepBack(REST_IS_OWNERS) : delivery.place());
   }
 
   /** No flag keeps a flip from opening all of its size, so nothing else may close the position first. */

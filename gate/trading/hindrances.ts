@@ -6,6 +6,8 @@ export const NOT_REPLACEABLE = "the order that it replaces has traded, ended or 
 export const CLOSED_FIRST = "another order may have closed the position that it was to flip";
 export const WAITED_TOO_LONG =
   "it waited so long for an earlier order or the disk that the exchange would refuse it";
+export const REST_IS_OWNERS =
+  "other exits cover the agent's part of the position, and the rest is the owner's";
 export const NO_STOP = "it could rest, and no stop could be sent ahead of it";
 export const NOT_CONFIGURED = "could not be set to";
 
@@ -16,6 +18,7 @@ export function isHindrance(message = ""): boolean {
     NOT_REPLACEABLE,
     CLOSED_FIRST,
     WAITED_TOO_LONG,
+    REST_IS_OWNERS,
     NO_STOP,
     NOT_CONFIGURED,
   ]

@@ -1,12 +1,13 @@
 // An entry's own `stopLoss` and `takeProfit`. The exchange has no list for them, so bonded places each.
 
-import { Decimal } from "../../../exchange/mod.ts";
+import { Decimal, type Terms } from "../../../exchange/mod.ts";
 import { isImmediate, isTriggered } from "../../../exchange/values/order.ts";
 import type { OrderRequest } from "../../../recon/book/trading/order_request.ts";
 import { isLive } from "../../trading/cancels.ts";
 import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import { type PlaceStep, placing, type ProtectionStep } from "../../trading/protection/steps.ts";
-import { exitOf, openOf, stopKind } from "./exits.ts";
+import { hasOwnersShare, offerOf, roomFor } from "./beside_owner.ts";
+import { exitOf, isResting, openOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 import { entriesToGuard, isPast } from "./own_stops.ts";
 
@@ -52,32 +53,50 @@ export function restingEntrysStop(
     : agentsStop(entry, stopLoss, gets.amount, holding, market);
 }
 
-/** An exit that the exchange did not take. */
+/** An exit that the exchange did not take, or that bonded has taken back as too large. */
 function again(
   owed: OrderRequest,
   holding: Holding,
   market: MarketFacts,
 ): ProtectionStep | undefined {
-  const { type, price, stopPrice, timeInForce, quantity: asked = holding.quantity } =
-    owed.order.intent;
+  const terms = owed.legs[0]?.terms ?? owed.order.intent;
+  const { type, price, stopPrice, trailingDelta, timeInForce, goodTillDate, onLastPrice } = terms;
+  const offered = offerOf(owed) ?? holding.quantity;
+  const isCut = holding.ledger.rules.sparesOwnersShare && hasOwnersShare(holding);
+  const asked = isCut ? Decimal.min(offered, roomFor(owed, holding)) : offered;
   if ((owed.failures ?? 0) >= MOST_FAILURES) {
     return { cancel: owed, reason: "The exchange kept refusing it." };
   }
   const entry = holding.ledger.rules.closesEntriesOnce && holding.ledger.request(owed.guards ?? -1);
   const quantity = entry && !isLive(entry) ? Decimal.min(asked, openOf(entry, holding)) : asked;
-  if (!quantity.isPositive()) return undefined;
-  const past = stopPrice && isPast(stopPrice, holding, market.last);
-  const order = exitOf(
-    holding,
-    past ? { type: "MARKET" } : { type, price, stopPrice, timeInForce },
-    quantity,
-    market,
-  );
+  if (!quantity.isPositive()) {
+    // An exit that is on its way may yet fail, and leave it room.
+    const isCrowdedOut = isCut && holding.exits.every(isResting);
+    return isCrowdedOut
+      ? { cancel: owed, reason: "Other exits cover the agent's part." }
+      : undefined;
+  }
+  const kind = wouldFire(terms, holding, market)
+    ? { type: "MARKET" } as const
+    : { type, price, stopPrice, trailingDelta, timeInForce, goodTillDate, onLastPrice };
+  const order = exitOf(holding, kind, quantity, market);
   return {
     ...placing("agents", owed.reason ?? "", order, []),
     follows: owed.seq,
     guards: owed.guards,
   };
+}
+
+/** The price of a trailing stop is only where it begins to trail. */
+function wouldFire(
+  { type, stopPrice, trailingDelta }: Terms,
+  holding: Holding,
+  { last }: MarketFacts,
+): boolean {
+  if (stopPrice === undefined || trailingDelta !== undefined) return false;
+  return type.startsWith("TAKE_PROFIT")
+    ? isPast(last, holding, stopPrice)
+    : isPast(stopPrice, holding, last);
 }
 
 /** Past its level the stop would have fired, so it is sent at the market. */

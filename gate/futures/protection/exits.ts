@@ -1,6 +1,6 @@
 // The orders by which bonded closes a position, and what is left of those at the exchange.
 
-import { Decimal, type Intent, isFinal } from "../../../exchange/mod.ts";
+import { Decimal, type Intent, isFinal, type Terms } from "../../../exchange/mod.ts";
 import { closingSide } from "../../../exchange/values/contract.ts";
 import {
   commitmentOf,
@@ -13,7 +13,10 @@ import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import { reducing } from "../propose.ts";
 import type { Holding } from "./holding.ts";
 
-type Kind = Pick<Intent, "type" | "price" | "stopPrice" | "trailingDelta" | "timeInForce">;
+type Kind = Pick<
+  Terms,
+  "type" | "price" | "stopPrice" | "trailingDelta" | "timeInForce" | "goodTillDate" | "onLastPrice"
+>;
 
 /** It can only reduce, so it locks nothing, and no two of them can close the same position twice. */
 export function exitOf(

@@ -18,6 +18,7 @@ import {
   type ProtectionStep,
 } from "../../trading/protection/steps.ts";
 import { agentsExit } from "./agents_exits.ts";
+import { hasOwnersShare, spareOwner } from "./beside_owner.ts";
 import { exitOf, isResting, leftOf } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 import {
@@ -49,7 +50,7 @@ export function nextStep(holding: Holding, outlook: Outlook): ProtectionStep | u
   if (isBeingFlipped(holding, outlook.now)) return undefined;
   const step = market &&
     (nextSale(holding, outlook, market) ?? nextPlacement(holding, outlook, market));
-  return step ?? needless(holding, market?.stale ? undefined : market);
+  return step ?? needless(holding, market?.stale ? undefined : market) ?? spareOwner(holding);
 }
 
 export function isPastStop(holding: Holding, market: MarketFacts): boolean {
@@ -69,10 +70,6 @@ function isBeingFlipped({ ledger, asset, side }: Holding, now: number): boolean 
 
 function isIdle({ quantity, entries }: Holding): boolean {
   return quantity.isZero() && entries.length === 0;
-}
-
-function hasOwnersShare({ ledger, asset, side }: Holding): boolean {
-  return ledger.accounts.ownersShare(asset, side).isPositive();
 }
 
 /** It is `shared` if the exchange's position has more in it, which is not to be sold. */

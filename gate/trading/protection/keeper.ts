@@ -7,7 +7,7 @@ import {
   type OrderRequest,
 } from "../../../recon/book/trading/order_request.ts";
 import { isJumped } from "../../../recon/book/trading/resting_stop.ts";
-import { sendCancel } from "../cancels.ts";
+import { isLive, sendCancel } from "../cancels.ts";
 import { sentLegs } from "../filters/exchange_filters.ts";
 import { TRADED_FIRST } from "../hindrances.ts";
 import { OrderSender } from "../sender.ts";
@@ -154,8 +154,11 @@ export abstract class Keeper<Holding extends Holder = Holder> {
   }
 
   async #cancel({ cancel, reason, moves }: CancelStep): Promise<string | undefined> {
+    const isOpenEntry = (): boolean => !cancel.order.exit && isLive(cancel);
+    const wasOpenEntry = isOpenEntry();
     const result = await sendCancel(this.session, cancel, "bonded", reason, moves);
-    if (result.outcome === "accepted") return undefined;
+    // An entry that has filled first is no reason to rest: it needs its stop at once.
+    if (result.outcome === "accepted" || (wasOpenEntry && !isOpenEntry())) return undefined;
     return result.outcome === "refused" ? result.message : result.cause;
   }
 

@@ -46,6 +46,8 @@ export interface ProtectedVenue {
   /** Something has filled that will not be in the book soon, so catching up is not waited for. */
   hasUnbookedEntry?(): boolean;
   mayBeGone?(asset: string): boolean;
+  /** The agents' orders need tending whatever the mandate says. */
+  needsTending?(): boolean;
 }
 
 /** Keeps a stop under every position that is to have one, and closes those that are to be closed. */
@@ -111,7 +113,7 @@ export class Protector {
 
   get #hasWork(): boolean {
     const { protection, orders } = this.session.journal.book.trading;
-    return protection.closings.length > 0 ||
+    return protection.closings.length > 0 || this.venue.needsTending?.() ||
       protection.adopted?.mandate.clauses.some(protects) ||
       orders.requests()
         .some((request) => request.purpose || request.order.legs || isOwedOrder(request));

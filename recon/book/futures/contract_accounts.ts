@@ -8,7 +8,7 @@ import type { TradingRules } from "../trading/history.ts";
 import type { Trade } from "../trading/lot_watcher.ts";
 import type { Lot } from "../trading/lots.ts";
 import type { ContractPosition } from "./history.ts";
-import { shareOf } from "./income_share.ts";
+import { liquidationBehind, shareOf, shareOfFee } from "./income_share.ts";
 import type { NetPositions, Split } from "./net_positions.ts";
 import {
   type Claim,
@@ -92,7 +92,7 @@ export class ContractAccounts extends DatedGains {
 
   /** `move` has the wallet and the net positions take it in. Gives what each agent realised. */
   trade(
-    fill: RecordOf<"fill">,
+    fill: RecordOf<"fill"> & Pick<UnclaimedFill, "forcedAt">,
     { closes, opens }: Split,
     loggedAt: number,
     move: () => void,
@@ -124,10 +124,10 @@ export class ContractAccounts extends DatedGains {
       this.priceHistory.noteGap(symbol, at, now);
     }
     if (agent === undefined) {
-      const { orderId, usd, feeUsd } = fill;
+      const { orderId, usd, feeUsd, forcedAt } = fill;
       const split = { opened: opens, closed: Decimal.min(closes, ownersBefore), ownersBefore };
       const terms = { symbol, orderId, side, price, quantity, mark, feeUsd, usd, at };
-      remember(this.state.unclaimed.fills, { ...terms, ...split, payer, paidFor });
+      remember(this.state.unclaimed.fills, { ...terms, ...split, payer, paidFor, forcedAt });
     }
     this.revalue(at);
     return gains;
@@ -219,7 +219,10 @@ export class ContractAccounts extends DatedGains {
       const held = this.state.ownersHeld.get(`${symbol} ${side}`);
       return held ? [{ side, held }] : [];
     });
-    const due = shareOf({ ...income, at }, [...this.#lotsEverIn(symbol), ...owners]);
+    const liquidation = liquidationBehind(income, this.state.unclaimed.fills);
+    const due = liquidation.length > 0
+      ? shareOfFee(income, liquidation)
+      : shareOf({ ...income, at }, [...this.#lotsEverIn(symbol), ...owners]);
     if (due?.agent === booked?.agent && (!due || booked?.amount.equals(due.amount))) return false;
     this.#bookShare(income, due, at);
     this.revalue(at);

@@ -1,9 +1,10 @@
 // The exchange states income by symbol, whoever holds the position. This finds an agent's part of it.
 
 import { Decimal } from "../../../exchange/mod.ts";
+import { sideClosedBy } from "../../../exchange/values/contract.ts";
 import type { PositionSide } from "../../../exchange/values/order.ts";
 import { levelBefore, type Timeline } from "../timeline.ts";
-import type { Income, IncomeShare } from "./unclaimed.ts";
+import type { Income, IncomeShare, UnclaimedFill } from "./unclaimed.ts";
 
 /** A liquidation's fee is dated within this of its fills. */
 export const FEE_WITHIN_MS = 1_000;
@@ -17,6 +18,36 @@ export interface Stake {
 
 type Weighed = Stake & { readonly weight: Decimal };
 
+/** The fills of the liquidation that this is the fee of. Empty for other income, and until they are booked. */
+export function liquidationBehind(
+  { kind, symbol, at }: Income,
+  fills: readonly UnclaimedFill[],
+): UnclaimedFill[] {
+  if (kind !== "insurance") return [];
+  const awayMs = ({ forcedAt = Infinity }: UnclaimedFill): number => Math.abs(forcedAt - at);
+  // Auto-deleveraging is forced too, and costs nothing.
+  const near = fills.filter((fill) =>
+    fill.symbol === symbol && fill.feeUsd.isPositive() && awayMs(fill) <= FEE_WITHIN_MS
+  );
+  const least = Math.min(...near.map(awayMs));
+  const orders = near.filter((fill) => awayMs(fill) === least).map(({ orderId }) => orderId);
+  return near.filter(({ orderId }) => orders.includes(orderId));
+}
+
+/** By the contracts that each lost in that liquidation. */
+export function shareOfFee(
+  { amount }: Income,
+  liquidation: readonly UnclaimedFill[],
+): IncomeShare | undefined {
+  const paying = liquidation.find(({ payer }) => payer !== undefined);
+  if (paying?.payer === undefined || !amount.isNegative()) return undefined;
+  const total = (key: "paidFor" | "quantity"): Decimal =>
+    Decimal.sum(liquidation.map((fill) => fill[key]));
+  const part = amount.share(total("paidFor"), total("quantity"));
+  return { agent: paying.payer, side: sideClosedBy(paying.side), amount: part };
+}
+
+/** By who held the symbol around then. */
 export function shareOf(income: Income, stakes: readonly Stake[]): IncomeShare | undefined {
   const { kind, amount } = income;
   // A bonus or a rebate is no gain of an agent's, and so hides none of its losses.

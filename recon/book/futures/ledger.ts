@@ -5,6 +5,7 @@ import {
   type Bracket,
   type MarginSetting,
   sideClosedBy,
+  sideOpenedBy,
 } from "../../../exchange/values/contract.ts";
 import type { PositionSide } from "../../../exchange/values/order.ts";
 import type { LogRecord, RecordOf } from "../../records/records.ts";
@@ -90,6 +91,13 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
 
   get incomeThrough(): number {
     return this.state.income.through;
+  }
+
+  /** Whether the owner has a position of their own, on any symbol. */
+  get isSharedWithOwner(): boolean {
+    return this.net.all().some(({ symbol, side }) =>
+      this.accounts.ownersShare(symbol, side).isPositive()
+    );
   }
 
   hasIncome(id: string): boolean {
@@ -216,6 +224,15 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     }
   }
 
+  /** That fill has opened a position, whose margin has paid the funding that was booked before it. */
+  #fundSince(fill: { symbol: string; at: number }): void {
+    for (const { kind, symbol, amount, at } of this.accounts.state.unclaimed.income) {
+      if (kind === "funding" && symbol === fill.symbol && at >= fill.at) {
+        this.net.fund(symbol, amount, at);
+      }
+    }
+  }
+
   /** Keeps the budget for funding, and a bot's row of income, in step with the agent's gains. */
   #noteShare({ seq, name, kind, symbol, asset, at, booked }: Income, before?: IncomeShare): void {
     const note = (agent: string, paid: Decimal, amount: Decimal): void => {
@@ -265,7 +282,9 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     const counted = source === "history" && at <= this.net.state.readAt;
     const split = this.net.split(order.terms, counted ? Decimal.ZERO : record.quantity);
     const setting = this.#settingFor(symbol, request);
-    const fill = { ...record, agent: agentOf(request) };
+    const isForced = this.rules.sharesFeeByFills && order.origin === "forced";
+    const fill = { ...record, agent: agentOf(request), ...isForced && { forcedAt: at } };
+    const isNew = split.opens.isPositive() && !this.net.of(symbol, sideOpenedBy(record.side));
     const owners = this.accounts.ownersShare(symbol, sideClosedBy(record.side));
     const gains = this.accounts.trade(fill, split, loggedAt, () => {
       this.net.trade(fill, split, setting?.mode === "isolated" ? setting.leverage : undefined);
@@ -275,6 +294,7 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
       this.#pay(feeAsset, fee.negated(), paidAt);
     });
     if (this.rules.sharesIncome) this.#reshareSince(record, loggedAt);
+    if (this.rules.fundsLatePositions && isNew) this.#fundSince(record);
     for (const earning of earningsOf(fill, gains)) this.#retire.earning?.(earning);
     if (fill.agent === undefined) noteOutsideClose(order, fill, split.closes.minus(owners), gains);
     const gain = gains.get(fill.agent ?? "");

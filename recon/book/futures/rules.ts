@@ -34,5 +34,8 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     ...VERSION_3,
     version: 4,
     stopsAllowForEntries: true,
+    sparesOwnersShare: true,
+    sharesFeeByFills: true,
+    fundsLatePositions: true,
   }),
 ];

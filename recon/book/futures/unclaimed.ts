@@ -19,6 +19,8 @@ export interface UnclaimedFill extends
   /** The agent whose position it closed beyond that, and for how much of it that has paid the fee. */
   readonly payer?: string;
   readonly paidFor: Decimal;
+  /** If the exchange forced it: when, by the exchange's own date. */
+  readonly forcedAt?: number;
 }
 
 export interface Unclaimed {

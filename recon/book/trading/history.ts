@@ -83,6 +83,12 @@ export interface TradingRules extends Rules {
   readonly allowsForFlipFees?: true;
   /** A position's stop also lies ahead of the liquidation price that its resting entries would give it. */
   readonly stopsAllowForEntries?: true;
+  /** Beside the owner's position, an agent's entries are cancelled and its exits cut to its own part. */
+  readonly sparesOwnersShare?: true;
+  /** A liquidation's fee goes by that order's fills. Before, by all that was closed around then. */
+  readonly sharesFeeByFills?: true;
+  /** Funding that was booked ahead of the fill that opened its position still reaches the margin. */
+  readonly fundsLatePositions?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

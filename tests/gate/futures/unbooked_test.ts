@@ -173,10 +173,9 @@ Deno.test("beside the owner's share, a close waits for the fills", async () => {
     await day.run(day.owner("halt_manual"));
     await day.settle();
     day.core.place({ symbol: ETH, side: "BUY", type: "MARKET", quantity: "2" });
-    await day.settle(3_000);
-    await day.run(day.owner("resume"));
   });
   day.core.fill(day.core.openOrders()[0], "0.2");
+  await day.run(day.owner("resume"));
   await day.run(day.owner("close_positions"));
   await day.settle(120_000);
   assert.equal(day.held(), "2");

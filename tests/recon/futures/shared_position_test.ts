@@ -99,3 +99,57 @@ Deno.test("the agent pays its share of the fee when the owner closes both shares
   assert.deepEqual(figures.map((one) => Math.round(Number(one) * 10) / 10), [1, 2, 1, 2000, -1]);
   await day.replays();
 });
+
+Deno.test("an agent that has left just before a liquidation pays none of its fee", async () => {
+  await using day = await manual("");
+  await byHand(day, "BUY", "4.5");
+  await day.run(day.owner("resume"));
+  await day.sell("0.5");
+  await day.price(Math.floor(Number(day.book.trading.netPositions()[0].margin) / -4.5 + 2005));
+  await day.settle(70_000);
+  assert.ok(day.core.income("INSURANCE_CLEAR")[0].amount.isNegative());
+  assert.equal(Number((await reported(day)).liquidationFeesUsd), 0);
+  await day.replays();
+});
+
+/** A forced order's proof comes 10 s late, and the owner buys meanwhile. */
+async function behindADeleveraging(quantity: string) {
+  const day = await manual("", { conditions: { evidenceLagMs: 10_000 } });
+  day.core.deleverage(ETH, { quantity });
+  await day.settle(100);
+  await byHand(day, "BUY", "2");
+  return day;
+}
+
+Deno.test("a forced order takes nothing from a share that the owner opens after it", async () => {
+  await using day = await behindADeleveraging("0.2");
+  day.core.settleFunding(ETH, "0.003");
+  await day.settle(70_000);
+  assert.deepEqual(day.book.trading.positions().map(({ quantity }) => `${quantity}`), ["0.3"]);
+  await assertFunding(day, -1.8);
+  await day.replays();
+});
+
+Deno.test("funding that is booked ahead of its position still comes out of the margin", async () => {
+  await using day = await behindADeleveraging("0.5");
+  day.core.settleFunding(ETH, "0.0075");
+  await day.settle(12_000);
+  assert.deepEqual(day.records("margin").slice(1), []);
+  const [{ margin }] = day.book.trading.netPositions();
+  assert.equal(
+    Math.round(Number(margin)),
+    Math.round(Number(day.core.position(ETH).isolatedWallet)),
+  );
+  await day.replays();
+});
+
+Deno.test("the owner's close waits for a purchase that history hid at the start", async () => {
+  await using day = await manual("", { conditions: { historyLagMs: 3_000, accountLagMs: 3_000 } });
+  day.crash();
+  day.core.place({ symbol: ETH, side: "BUY", type: "MARKET", quantity: "2" });
+  await day.start();
+  await byHand(day, "SELL", "1");
+  await day.settle(20_000);
+  assert.deepEqual(day.book.trading.positions().map(({ quantity }) => `${quantity}`), ["0.5"]);
+  await day.replays();
+});
