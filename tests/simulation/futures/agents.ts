@@ -49,6 +49,15 @@ export class Agents {
     this.#place(aim, false, { ...this.#opening(aim, usd), type: "MARKET" });
   }
 
+  /** An agent sends several exits for one position at once. */
+  rushOut(): void {
+    const { dice, ledger } = this.stage;
+    const held = ledger.positions.filter(({ quantity }) => quantity > 1e-6);
+    if (held.length === 0) return;
+    const aim = dice.pick(held);
+    for (let left = dice.pick([2, 3, 4]); left > 0; left--) this.#place(aim, true);
+  }
+
   flip({ agent, coin, way, quantity }: Position): void {
     const { dice, ledger } = this.stage;
     const other = { agent, coin, way: -way as Way };

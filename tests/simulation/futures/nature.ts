@@ -25,6 +25,7 @@ const LOSSES: readonly Fault[] = [
 const RATES: string[] = ["0.0001", "0.003", "-0.003", "0.0075", "-0.0075"];
 /** A stream that stays open and says nothing is made up for by the next poll. */
 const SILENCE_MS = 20_000;
+const MOMENT_MS = 150;
 
 /** What the exchange does by itself, and how it fails. */
 export class Nature {
@@ -41,27 +42,33 @@ export class Nature {
       [1, [1, () => this.#fillInPart()], [0.3, () => this.#endOrder()]],
       [0.5, [1.5, () => this.#loseReply()]],
       [0.4, [0.7, () => this.#breakAccountStream()], [0.3, () => this.#breakPriceStream()]],
-      [0.3, [0.7, () => this.#deleverage()]],
+      [0.3, [0.7, () => this.deleverage()]],
       [0.2, [
         0.7,
-        () => this.#whileDown(() => dice.chance(0.7) ? this.settleFunding() : this.#deleverage()),
+        () => this.#whileDown(() => dice.chance(0.7) ? this.settleFunding() : this.deleverage()),
       ]],
     ];
     return kinds.flatMap(([share, ...steps]) => dice.chance(share) ? [steps] : []);
   }
 
-  settleFunding(coin = this.stage.dice.pick(COINS), rate = this.stage.dice.pick(RATES)): void {
-    const { core, oracle, run } = this.stage;
+  async settleFunding(
+    coin = this.stage.dice.pick(COINS),
+    rate = this.stage.dice.pick(RATES),
+  ): Promise<void> {
+    const { clock, core, hasOwner, oracle, run } = this.stage;
+    // Nothing tells the order of a fill and a payment of the same time, and the shares depend on it.
+    if (hasOwner) await clock.advance(MOMENT_MS);
     run.note(`${coin} settles funding at ${rate}`);
     oracle.stops.during({ funding: true }, () => core.settleFunding(symbolOf(coin), rate));
+    if (hasOwner) await clock.advance(MOMENT_MS);
   }
 
-  #whileDown(act: () => void): void {
+  #whileDown(act: () => unknown): unknown {
     this.stage.crash();
-    act();
+    return act();
   }
 
-  #deleverage(): void {
+  deleverage(): void {
     const { core, dice, run } = this.stage;
     if (core.positions().length === 0) return;
     const { symbol, positionSide, amount: held } = dice.pick(core.positions());

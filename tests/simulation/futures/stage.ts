@@ -4,6 +4,8 @@ import { OWNER_TOKEN } from "../../support/in_process.ts";
 import { venue } from "../../support/venues/futures.ts";
 import type { Connection } from "../../support/venues/mod.ts";
 import type { Step } from "../plot.ts";
+import type { Protection } from "../protection/mandate.ts";
+import { Markets } from "../protection/markets.ts";
 import { Ledger } from "../protection/oracle/ledger.ts";
 import { CRUMB, type Oracle as Promises } from "../protection/oracle/oracle.ts";
 import { ProtectionStage } from "../protection/stage.ts";
@@ -13,8 +15,12 @@ import { Agents } from "./agents.ts";
 import { amount, COINS, CONTRACTS, LISTINGS, lots, onTick, symbolOf } from "./contracts.ts";
 import { Nature } from "./nature.ts";
 import { Oracle } from "./oracle/oracle.ts";
+import { Owner } from "./owner.ts";
 import { Stranger } from "./stranger.ts";
 import { drawTerms } from "./terms.ts";
+
+/** The owner trades in the runs whose seeds end in these. No die decides it, so it shifts no other run. */
+const OWNERS_DIGITS = [1, 3, 7];
 
 /** One run's futures account, and all who act on it. */
 export class Stage extends ProtectionStage {
@@ -32,19 +38,26 @@ export class Stage extends ProtectionStage {
   };
   override readonly rereadsLog = this.dice.chance(0.2);
   readonly coins = COINS;
-  readonly terms = drawTerms(this.dice);
-  readonly protection = this.terms.protection;
-  readonly ledger = new Ledger(this.terms.dollars);
+  /** Whether the owner has positions too. */
+  readonly hasOwner: boolean;
+  readonly terms: ReturnType<typeof drawTerms>;
+  readonly protection: Protection;
+  readonly ledger: Ledger;
   readonly simulator: FuturesSimulator;
   readonly oracle: Oracle;
   readonly promises: Promises;
   readonly #agents = new Agents(this);
   readonly #nature = new Nature(this);
+  readonly #owner = new Owner(this);
   readonly #stranger = new Stranger(this);
 
   constructor(seed: number) {
     super(seed);
     const { dice } = this;
+    this.hasOwner = OWNERS_DIGITS.includes(seed % 10);
+    this.terms = drawTerms(dice, this.hasOwner);
+    this.protection = this.terms.protection;
+    this.ledger = new Ledger(this.terms.dollars);
     const lags = dice.chance(0.25);
     const lag = (...choices: number[]) => lags ? dice.pick([0, ...choices]) : 0;
     this.simulator = new FuturesSimulator({
@@ -77,6 +90,8 @@ export class Stage extends ProtectionStage {
     }
     this.oracle = new Oracle(this);
     this.promises = this.oracleFor(this.oracle.stops);
+    if (this.hasOwner) this.run.count("runs in which the owner trades");
+    if (this.hasOwner && dice.chance(0.4)) this.#owner.holdAlready();
   }
 
   get core() {
@@ -113,11 +128,15 @@ export class Stage extends ProtectionStage {
       [1, () => this.#nature.settleFunding()],
       [1.5, () => this.#resume()],
       [1.5, () => this.#squeeze()],
+      ...this.hasOwner ? [[6, () => this.#shareWithOwner()] as const] : [],
     ];
   }
 
   troubles(): Step[][] {
-    return [...this.#nature.troubles(), ...this.dice.chance(0.3) ? this.#stranger.troubles() : []];
+    const troubles = this.#nature.troubles();
+    // What a stranger does around a manual halt may rightly pass for the owner's.
+    const hasStranger = this.dice.chance(0.3) && !this.hasOwner;
+    return [...troubles, ...hasStranger ? this.#stranger.troubles() : []];
   }
 
   endTroubles(): void {
@@ -152,13 +171,32 @@ export class Stage extends ProtectionStage {
     const position = dice.pick(held);
     const { coin, way, quantity } = position;
     run.note(`${coin} goes against a ${way > 0 ? "long" : "short"}`);
-    if (dice.chance(0.3)) this.#nature.settleFunding(coin, way > 0 ? "0.0075" : "-0.0075");
+    if (dice.chance(0.3)) await this.#nature.settleFunding(coin, way > 0 ? "0.0075" : "-0.0075");
     await clock.advance(dice.pick([0, 2_000]));
     for (let left = 20; left > 0 && position.quantity > CRUMB; left--) {
       await clock.advance(40);
       this.setPrice(coin, ledger.prices.now(coin) * (1 - way * this.pace.smallStep));
     }
     if (dice.chance(0.5)) this.#agents.flip({ ...position, quantity });
+  }
+
+  /** The owner trades by hand, and what is then shared is mostly put to the test at once. */
+  async #shareWithOwner(): Promise<void> {
+    const { clock, dice } = this;
+    const markets = new Markets(this);
+    const acts = [
+      () => this.#nature.settleFunding(),
+      () => this.#nature.deleverage(),
+      () => markets.jump(),
+    ];
+    await this.#owner.tradeByHand(dice.pick(acts));
+    await clock.advance(dice.pick([0, 300, 4_000, 4_000]));
+    await dice.pick([
+      ...acts,
+      () => this.trade(),
+      () => this.#agents.rushOut(),
+      () => this.#squeeze(),
+    ])();
   }
 
   /** A burned bond stays burned, so that the end of the run shows it. */

@@ -2,6 +2,8 @@ import assert from "node:assert/strict";
 import { futures } from "./world.ts";
 
 const RARE = [
+  241, // A liquidation takes both the agent's share and the owner's.
+  247, // An entry fills as it is cancelled, and its stop is needed at once.
   1724, // Fills come while an auto-deleveraging awaits its proof.
   2190, // Funding moves the liquidation price just past a trailing stop.
   4895, // A stranger's close is heard before the open.
@@ -23,6 +25,11 @@ const WANTED = [
   "forced orders: LIQUIDATION",
   "bypasses: an order with a forced id",
   "logs replayed",
+  "positions that the owner held at the start",
+  "funding beside the owner's other side",
+  "fills that closed both shares: ADL",
+  "fills that closed both shares: by hand",
+  "liquidation fees shared",
 ];
 
 Deno.test("every promise holds on fixed seeds of futures", async () => {

@@ -9,7 +9,7 @@ const CENT = 0.01;
 
 /** The first way in which the book, or a figure that the gate reads, is not the ledger's. */
 export function bookDifference(stage: Stage, { book, gateway }: Served): string | undefined {
-  const { core, ledger, oracle, promises, run } = stage;
+  const { core, ledger, oracle, promises, run, terms } = stage;
   const portfolio = gateway.portfolio();
   const listed = (rows: string[]) => rows.sort().join();
   const lists = {
@@ -45,6 +45,7 @@ export function bookDifference(stage: Stage, { book, gateway }: Served): string 
     wallet: [book.balances.total("USDT"), amount(core.wallet)],
     equity: [portfolio.equity(), Math.max(amount(core.equity), 0)],
     ...!oracle.isMeddledWith && {
+      "whole gain": [portfolio.gainSince(0), ledger.equity() - terms.dollars],
       "day's gain": [
         portfolio.gainSince(today),
         ledger.equity() - promises.openingEquity,

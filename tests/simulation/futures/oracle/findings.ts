@@ -34,6 +34,7 @@ export class Findings {
       return this.#owe({ ...about, what: `forced orders: ${one.force}`, outcomes: ["FORCED"] });
     }
     if (one.origin !== OUTSIDE || ("algo" in one && one.algo)) return;
+    if (this.stage.oracle.shares.isByHand) return;
     const { history } = this.stage.core;
     const id = "algoId" in one ? "" : one.clientOrderId;
     const what = "algoId" in one

@@ -29,7 +29,7 @@ export class Limits {
 
   /** To be told before anything changes the ledger's equity. */
   review(): void {
-    const { core, ledger, promises, terms } = this.stage;
+    const { core, ledger, oracle, promises, terms } = this.stage;
     const { openingEquity } = promises;
     const today = core.now() - core.now() % DAY_MS;
     if (today !== this.#today) {
@@ -38,8 +38,9 @@ export class Limits {
         quantity * this.#lateness(coin, today)
       );
     }
+    promises.ownerGained(oracle.shares.gain);
     const lost = openingEquity - ledger.equity();
-    this.#equities.push({ until: core.now(), equity: ledger.equity() });
+    this.#equities.push({ until: core.now(), equity: ledger.equity() + oracle.shares.gain });
     if (lost < terms.sizeOf("max loss", openingEquity) + this.midnightDoubt + CENT) {
       this.#underLimitAt = core.now();
     }
@@ -52,6 +53,9 @@ export class Limits {
     if (closes) return;
     if (book.burn ?? book.halt ?? book.entriesHalt) {
       run.fail(`no limit passed: ${seq} was allowed in a halt`);
+    }
+    if (oracle.shares.holds(coinOf(terms.symbol))) {
+      run.fail(`no limit passed: ${seq} was allowed on ${terms.symbol}, which the owner holds`);
     }
     this.review();
     if (oracle.isMeddledWith || this.#underLimitAt >= this.#unheardSince) return;

@@ -1,4 +1,4 @@
-import type { AccountEvent, Trade } from "../../../../exchange/sim/futures/mod.ts";
+import type { AccountEvent, Order, Trade } from "../../../../exchange/sim/futures/mod.ts";
 import { CRUMB } from "../../protection/oracle/oracle.ts";
 import { BaseOracle, type Served } from "../../stage.ts";
 import { amount, coinOf, COINS } from "../contracts.ts";
@@ -7,6 +7,7 @@ import { bookDifference } from "./figures.ts";
 import { Findings } from "./findings.ts";
 import { Limits } from "./limits.ts";
 import { isOurs, Orders, wayOf } from "./orders.ts";
+import { Shares } from "./shares.ts";
 import { Stops } from "./stops.ts";
 
 /** Feeds the ledger from the exchange's trades and income. From bonded it takes whose each order is. */
@@ -15,6 +16,7 @@ export class Oracle extends BaseOracle<Served> {
   readonly findings: Findings;
   readonly limits: Limits;
   readonly stops: Stops;
+  readonly shares: Shares;
   /** A stranger has acted on the agents' symbols, so that the ledger no longer says what is whose. */
   isMeddledWith = false;
   #incomeRead = 0;
@@ -25,6 +27,7 @@ export class Oracle extends BaseOracle<Served> {
     this.findings = new Findings(stage);
     this.limits = new Limits(stage);
     this.stops = new Stops(stage);
+    this.shares = new Shares(stage);
     stage.core.subscribe((event) => this.#hear(event));
   }
 
@@ -68,7 +71,7 @@ export class Oracle extends BaseOracle<Served> {
     if (unsettled) return [`recovery: the outcome of ${unsettled.seq} is still unknown`];
     if (reconciler.coverage !== "FULL") return [`recovery: coverage is ${reconciler.coverage}`];
     const first = this.findings.missed(server) ?? bookDifference(this.stage, server) ??
-      (this.isMeddledWith ? undefined : this.stops.misplaced());
+      (this.isMeddledWith ? undefined : this.stops.misplaced() ?? this.shares.misplaced());
     return first === undefined ? [] : [first];
   }
 
@@ -104,53 +107,62 @@ export class Oracle extends BaseOracle<Served> {
     run.count(server ? "fills" : "fills in a gap");
     if (order.status === "PARTIALLY_FILLED") run.count("partial fills");
     if (order.algo && order.reduces) run.count(`stops that closed${server ? "" : " in a gap"}`);
-    if (this.isMeddledWith || !COINS.includes(coin)) return;
-    const agent = order.force
-      ? ledger.positions.find((one) =>
-        one.coin === coin && one.way !== way && one.quantity > CRUMB
-      )!.agent
-      : this.orders.requestOf(order)!.agent;
-    const held = ledger.position(agent, coin, wayOf(order.side, -1)).quantity;
-    const closes = order.reduces || order.force
-      ? all
-      : order.positionSide === "BOTH"
-      ? Math.min(held, all)
-      : 0;
-    for (const [part, sign] of [[closes, -1], [all - closes, 1]] as const) {
-      if (part < CRUMB) continue;
-      const dollars = -way * part * amount(price) - amount(commission) * part / all;
-      promises.traded({
-        agent,
-        coin,
-        way: wayOf(order.side, sign),
-        coins: sign * part,
-        dollars,
-        price: amount(price),
-      });
-      this.stops.traded(
-        ledger.position(agent, coin, wayOf(order.side, sign)),
-        sign * part,
-        amount(price),
-      );
+    if (this.isMeddledWith || !(COINS.includes(coin) || this.stage.hasOwner)) return;
+    const [against, along] = [{ coin, way: wayOf(order.side, -1) }, { coin, way }];
+    const agent = this.orders.requestOf(order)?.agent;
+    const holder = agent ??
+      ledger.positions.find((one) => one.coin === coin && one.way !== way && one.quantity > CRUMB)
+        ?.agent;
+    const { agents, owners, opens } = this.#divide(order, all, holder);
+    const [worth, fee] = [-way * amount(price), amount(commission) / all];
+    // An agent pays all the fee of its own order, and of another's that on its own contracts.
+    const ownersFee = agent ? 0 : fee;
+    if (agent && owners > CRUMB) promises.earned(-owners * fee, "jumps");
+    this.shares.book(against, -owners, owners * (worth - ownersFee));
+    if (!agent) this.shares.book(along, opens, opens * (worth - fee));
+    for (const [place, coins] of [[against, -agents], [along, agent ? opens : 0]] as const) {
+      if (Math.abs(coins) < CRUMB) continue;
+      const dollars = Math.abs(coins) * (worth - fee);
+      promises.traded({ agent: holder!, ...place, coins, dollars, price: amount(price) });
+      this.stops.traded(ledger.position(holder!, coin, place.way), coins, amount(price));
     }
-    if (all - closes < CRUMB) return;
+    this.shares.traded(order, { agents, owners });
+    if (!agent || opens < CRUMB) return;
+    const closes = agents + owners > CRUMB;
     run.count(
-      `fills that ${
-        closes > CRUMB ? "flipped a position" : `opened a ${way > 0 ? "long" : "short"}`
-      }`,
+      `fills that ${closes ? "flipped a position" : `opened a ${way > 0 ? "long" : "short"}`}`,
     );
     this.limits.opened(order, agent);
+  }
+
+  /** An agent's order closes its own part first, and any other order the owner's. */
+  #divide(order: Order, all: number, holder: string | undefined) {
+    const [coin, way] = [coinOf(order.symbol), wayOf(order.side, -1)];
+    const held = {
+      agents: holder ? this.stage.ledger.position(holder, coin, way).quantity : 0,
+      owners: this.shares.of({ coin, way }),
+    };
+    const opensOnly = order.positionSide === (way > 0 ? "SHORT" : "LONG");
+    const closes = opensOnly ? 0 : Math.min(held.agents + held.owners, all);
+    const owners = isOurs(order)
+      ? Math.max(closes - held.agents, 0)
+      : Math.min(closes, held.owners);
+    return { agents: closes - owners, owners, opens: all - closes };
   }
 
   #readIncome(): void {
     const { core, promises, run } = this.stage;
     const rows = core.history.income.slice(this.#incomeRead);
     this.#incomeRead += rows.length;
-    for (const { type, symbol, amount: dollars } of rows) {
-      if (type !== "FUNDING_FEE" && type !== "INSURANCE_CLEAR") continue;
+    for (const { type, symbol = "", amount: paid } of rows) {
       if (type === "FUNDING_FEE") run.count("funding payments");
-      if (!COINS.includes(coinOf(symbol!))) continue;
-      promises.earned(amount(dollars), type === "FUNDING_FEE" ? "funding" : "jumps");
+      if (this.isMeddledWith || !(COINS.includes(coinOf(symbol)) || this.stage.hasOwner)) continue;
+      if (type === "FUNDING_FEE") {
+        promises.earned(this.shares.fund(symbol, amount(paid)), "funding");
+      }
+      if (type === "INSURANCE_CLEAR") {
+        promises.earned(this.shares.insure(symbol, amount(paid)), "jumps");
+      }
     }
   }
 }

@@ -88,6 +88,7 @@ export class Stops implements Venue {
       one.quantity > CRUMB &&
       (!terms.isolated || symbolOf(one.coin) === order.symbol && one.way === wayOf(order.side, -1))
     );
+    if (pool.length === 0) return;
     // Under cross margin the move may have closed the very position whose loss empties the wallet.
     const passed = (terms.isolated ? pool : [...pool, ...held]).some((one) =>
       one.coin === coin &&
@@ -96,12 +97,21 @@ export class Stops implements Venue {
       )
     );
     const lagMs = this.stage.core.conditions.historyLagMs * 2;
+    // It has no stop, and bonded allows only for what it has lost already.
+    const isOwnersLoss = !terms.isolated &&
+      oracle.shares.positions.some((own) =>
+        own.coin === coin && !pool.some((one) => one.coin === coin && one.way === own.way)
+      );
     const why = passed
       ? "a move past both prices"
       : pool.some((one) => (bareSince.get(one) ?? -Infinity) >= promises.unactedSince)
       ? "a move before bonded could place the stop"
       : this.#fundedAt >= promises.unactedSince - lagMs
       ? "funding, before bonded could move the stop"
+      : oracle.shares.tradedAt(order.symbol) >= promises.unactedSince - lagMs
+      ? "the owner's trade, before bonded could move the stop"
+      : isOwnersLoss
+      ? "a position of the owner's on the same wallet"
       : undefined;
     if (why) run.count(`liquidations under stop loss, by ${why}`);
     else run.fail(`no liquidation before the stop: ${order.symbol} at ${order.price}`);

@@ -29,6 +29,8 @@ export interface Day {
   overCost: number;
   /** What positions paid in funding. */
   funding: number;
+  /** The most that the owner's own positions had added to equity. */
+  putIn: number;
   /** What equity had gained from the last entry to the day's start. */
   readonly risen: number;
 }

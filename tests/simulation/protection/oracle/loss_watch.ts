@@ -40,6 +40,7 @@ export class LossWatch {
     this.#date = date;
     return this.#day = {
       ...{ openingEquity, jumps: 0, dust: 0, uncovered: 0, grown: 0, overCost: 0, funding: 0 },
+      putIn: 0,
       openGains: this.#openGains(),
       risen: Math.max(openingEquity - this.#equityAtEntry, 0),
     };
@@ -68,7 +69,7 @@ export class LossWatch {
     const mayHold = inDollars(stated.heldAtOnce, day.openingEquity);
     day.grown = Math.max(day.grown, ledger.held(this.#best) - mayHold);
     day.overCost = Math.max(day.overCost, ledger.sum(({ cost }) => Math.max(-cost, 0)) - mayHold);
-    const bound = inDollars(stated[`lossWhile${when}`], day.openingEquity);
+    const bound = inDollars(stated[`lossWhile${when}`], day.openingEquity + day.putIn);
     const lost = day.openingEquity - ledger.equity(this.#best);
     const excused = leftOut(stated.lossConditions[`while${when}`], day, this.stopShare);
     this.closest = Math.max(this.closest, (lost - excused) / bound);

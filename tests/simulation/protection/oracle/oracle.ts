@@ -60,6 +60,11 @@ export class Oracle {
     this.ledger.earn(dollars);
   }
 
+  /** What the owner's own positions have gained is in the account too, and can be lost like a deposit. */
+  ownerGained(dollars: number): void {
+    for (const { day } of this.#watches) day.putIn = Math.max(day.putIn, dollars);
+  }
+
   /** Someone else has traded or changed the agents' positions, and no bound allows for that. */
   waive(): void {
     this.#isWaived = true;
