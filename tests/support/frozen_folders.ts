@@ -16,6 +16,7 @@ export const RELEASED_DIGESTS: Readonly<Record<string, string>> = {
   "futures-rules-1": "5705cc9283bad58fd095ff050ea8bd4227b3971f14aabac2e68d2a8934ab8e2f",
   "futures-rules-2": "02f0ff598c7d5822a987968ce09baf16ab07ecbe596db18e2b5eeeb28f8b4643",
   "futures-rules-3": "85a68d293e9eef180df7356664341c274171bfeb2235948f756994a895ea621c",
+  "futures-rules-4": "80fa61c7c35a83204051cf9046a29d946d50812a4f677dce80c0c47dc6988448",
 };
 
 /** Of the name and the bytes of every file in the folder. */

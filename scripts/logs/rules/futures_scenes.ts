@@ -5,6 +5,7 @@ import { closePositions } from "../../../console/owner/trading/close.ts";
 import { placeOwnersOrder } from "../../../console/owner/trading/owners_order.ts";
 import { HOUR_MS } from "../../../exchange/mod.ts";
 import type { FuturesServerOptions } from "../../../exchange/sim/futures/mod.ts";
+import { shared } from "./futures_shared_scene.ts";
 import { fundingRate, type FuturesStep, leverage, observed, use } from "./futures_steps.ts";
 import { AGENT, approve, OTHER_AGENT, owner, reject } from "./scene.ts";
 import { cancel, forgotten, gap, order, outside, price } from "./trading_steps.ts";
@@ -348,4 +349,5 @@ export const FUTURES_SCENES: Readonly<Record<string, FuturesScene>> = {
   mishaps: { steps: mishaps },
   restored: { steps: restored },
   unbooked: { steps: unbooked },
+  shared: { steps: shared },
 };
