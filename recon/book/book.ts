@@ -17,7 +17,7 @@ import {
 } from "./venues.ts";
 
 /** Raise it whenever the shape of the book's state changes: older snapshots are then rebuilt. */
-export const BOOK_VERSION = 16;
+export const BOOK_VERSION = 17;
 
 interface Link {
   clockOffsetMs: number;

@@ -180,7 +180,8 @@ function bareOf(
     );
   const { unknown = [], sure = [] } = Object.groupBy(
     new Set([...guards, ...standIns]),
-    ({ state }) => state === "unknown" ? "unknown" : "sure",
+    ({ state }) =>
+      state === "unknown" && holding.ledger.rules.keepsOneSureStop ? "unknown" : "sure",
   );
   // One stop that got no answer is no cover. A second is, so that they do not pile up.
   return size.minus(

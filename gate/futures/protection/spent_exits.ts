@@ -27,6 +27,7 @@ export function spentExit(holding: Holding): CancelStep | undefined {
     closed.includes(guards)
   );
   if (spent !== undefined) return { cancel: spent, reason: "Its entry has been closed." };
+  if (!ledger.rules.keepsOneSureStop) return undefined;
   const [second] = entries.filter((entry) => isUnbooked(entry) && !isLive(entry))
     .flatMap((entry) => secondStopOf(entry, holding) ?? []);
   return second && { cancel: second, reason: "Its entry has another stop." };

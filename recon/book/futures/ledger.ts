@@ -287,7 +287,8 @@ export class FuturesLedger extends OrderLedger<TradingRules> implements FuturesH
     const isNew = split.opens.isPositive() && !this.net.of(symbol, sideOpenedBy(record.side));
     const owners = this.accounts.ownersShare(symbol, sideClosedBy(record.side));
     const gains = this.accounts.trade(fill, split, loggedAt, () => {
-      this.net.trade(fill, split, setting?.mode === "isolated" ? setting.leverage : undefined);
+      const leverage = setting?.mode === "isolated" ? setting.leverage : undefined;
+      this.net.trade(fill, split, leverage, this.rules);
       // Only history can bring a fill that a reading of the wallet holds already.
       const paidAt = source === "history" ? at : Infinity;
       this.#pay(quote, realised, paidAt);

@@ -2,6 +2,7 @@ import { Decimal } from "../../../exchange/mod.ts";
 import { onlyReduces, sideClosedBy, sideOpenedBy } from "../../../exchange/values/contract.ts";
 import type { PositionSide, Terms } from "../../../exchange/values/order.ts";
 import type { RecordOf } from "../../records/records.ts";
+import type { TradingRules } from "../trading/history.ts";
 import type { NetPosition } from "./history.ts";
 
 interface Kept extends NetPosition {
@@ -49,7 +50,12 @@ export class NetPositions {
   }
 
   /** `leverage` is absent under cross margin. */
-  trade(fill: RecordOf<"fill">, { closes, opens }: Split, leverage: number | undefined): void {
+  trade(
+    fill: RecordOf<"fill">,
+    { closes, opens }: Split,
+    leverage: number | undefined,
+    { dividesFlipFees }: TradingRules,
+  ): void {
     const { symbol, side, price, fee, feeAsset, quote, at: since } = fill;
     const closed = this.of(symbol, sideClosedBy(side));
     if (closed !== undefined && closes.isPositive()) {
@@ -57,7 +63,7 @@ export class NetPositions {
       const rest = (whole: Decimal): Decimal => whole.share(left, closed.quantity);
       this.#set({
         ...{ ...closed, quantity: left, cost: rest(closed.cost), margin: rest(closed.margin) },
-        ...closed.flipFee && { flipFee: rest(closed.flipFee) },
+        ...dividesFlipFees && closed.flipFee && { flipFee: rest(closed.flipFee) },
       });
     }
     if (!opens.isPositive()) return;

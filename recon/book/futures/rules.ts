@@ -37,5 +37,7 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     sparesOwnersShare: true,
     sharesFeeByFills: true,
     fundsLatePositions: true,
+    dividesFlipFees: true,
+    keepsOneSureStop: true,
   }),
 ];

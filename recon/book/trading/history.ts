@@ -89,6 +89,10 @@ export interface TradingRules extends Rules {
   readonly sharesFeeByFills?: true;
   /** Funding that was booked ahead of the fill that opened its position still reaches the margin. */
   readonly fundsLatePositions?: true;
+  /** What is left of a flipped position bears only its part of the flip's fee. */
+  readonly dividesFlipFees?: true;
+  /** An unbooked entry gets another stop for one that had no answer, and loses a second that stands. */
+  readonly keepsOneSureStop?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;
