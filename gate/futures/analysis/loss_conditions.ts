@@ -28,7 +28,7 @@ const CONDITIONS = {
   rises: "What positions have gained since the last entry can be lost again, on top.",
   covered: "Every position has its stop. One has none if bonded ends just after a market entry, " +
     "if the exchange ends or rejects the stop, or if a resting entry's stop fires before the " +
-    "entry fills. A trailing stop may stand still until bonded is back.",
+    "entry fills.",
   noDebt: "The exchange liquidates before the wallet is overdrawn, or bears what is missing.",
 };
 

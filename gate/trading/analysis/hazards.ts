@@ -25,6 +25,10 @@ export const SHARED_CONDITIONS = {
   late: "bonded reaches the exchange. After a lost request or reply, or a broken stream, a " +
     "closing or a new stop can be late by some seconds, or until a lost order is given up. What " +
     "the price does meanwhile comes on top.",
+  standIn:
+    "A fixed stop can stand in for a trailing one, as after a dip or where the agent's own " +
+    "is tighter. It stays put until bonded is back, so what its position gains meanwhile can be " +
+    "lost again, on top.",
   earlierLoss: "It counts from the moment that bonded stops. What was lost earlier in the day " +
     "comes on top.",
   closingFees: "The fees of a last entry and of closing come on top: up to 0.2% of what is held. " +
@@ -37,11 +41,13 @@ export const SHARED_CONDITIONS = {
 /** The names of the conditions that every venue attaches to that proof. */
 export function usualConditions(proof: Proof, { clauses }: Mandate, running: boolean): string[] {
   const hasStops = clauses.some(({ id }) => id === "stopLoss");
+  const trails = clauses.some((clause) => clause.id === "stopLoss" && clause.trailing);
   const closes = proof.clauses.some((clause) => "else" in clause && clause.else === "close");
   return [
     ...["jumps", "ordinary", ...proof.provisos],
     ...hasStops || closes && running ? ["late"] : [],
     ...hasStops && !running ? ["covered"] : [],
+    ...trails && !running ? ["standIn"] : [],
   ];
 }
 

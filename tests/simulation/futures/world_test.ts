@@ -10,6 +10,7 @@ const RARE = [
   7809, // A modify is taken back in a gap, and the order then fills.
   3878, // A stop fires in a gap, and history shows its fill late.
   4962, // An entry crosses a liquidation whose proof lags.
+  7497, // The power is cut as a market entry leaves, beside the stop of one that was lost.
   8026, // An entry fills in part as the position's stop fires.
   19410, // A stranger changes the margin of a position that is then closed.
   19795, // The power is cut as an entry fills, while another stop is on its way.

@@ -15,6 +15,7 @@ interface Request {
   readonly agent: string;
   readonly idempotencyKey?: string;
   readonly purpose?: string;
+  readonly guards?: number;
   readonly authorisation: { signedAt: number };
 }
 
@@ -42,6 +43,12 @@ export class Orders {
   /** A stop's order is the stop's. */
   requestOf(one: Placed): Request | undefined {
     return this.#requests.get("algo" in one && one.algo || one);
+  }
+
+  /** It is the stop for an entry that the exchange has not seen. */
+  guardsNothing(stop: Placed): boolean {
+    const guards = this.requestOf(stop)?.guards;
+    return guards !== undefined && !this.#requests.values().some(({ seq }) => seq === guards);
   }
 
   /** Gives whether it is new. A trailing stop is reported twice. */

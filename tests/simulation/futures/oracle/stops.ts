@@ -39,6 +39,10 @@ export class Stops implements Venue {
     return total(this.#stopsOf(position));
   }
 
+  underFixedStops(position: Position): number {
+    return total(this.#stopsOf(position).filter(({ type }) => type === "STOP_MARKET"));
+  }
+
   during(cause: Cause, act: () => void): void {
     if (cause.funding) this.#fundedAt = this.now();
     const stops = this.stage.core.openAlgos().map((stop) => ({ ...stop }));
@@ -72,7 +76,9 @@ export class Stops implements Venue {
       if (agent && !entry.reduces) ledger.position(agent, coinOf(entry.symbol), wayOf(entry.side));
     }
     for (const position of ledger.positions) {
-      const bare = position.quantity + total(this.#entriesOf(position)) - this.underStops(position);
+      // The stop of an entry that never arrived is at that entry's level, and is no other's.
+      const stops = this.#stopsOf(position).filter((one) => !oracle.orders.guardsNothing(one));
+      const bare = position.quantity + total(this.#entriesOf(position)) - total(stops);
       if (bare > CRUMB) this.#bareSince.getOrInsert(position, this.now());
       else this.#bareSince.delete(position);
     }

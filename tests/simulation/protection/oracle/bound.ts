@@ -21,6 +21,8 @@ export interface Day {
   dust: number;
   /** What coins with no stop lost while bonded was down. */
   uncovered: number;
+  /** The most that positions under fixed stops had gained since bonded went down. */
+  unfollowed: number;
   /** The most that positions stood above their cost, at the day's start or at an entry. */
   openGains: number;
   /** The most that they were worth beyond what may be held. */
@@ -44,6 +46,7 @@ const LEFT_OUT: Record<string, (day: Day, stopShare: number) => number> = {
   late: () => 0,
   ordinary: (day) => day.dust,
   covered: (day) => day.uncovered,
+  standIn: (day) => day.unfollowed,
   openGains: (day) => day.openGains,
   growth: (day, stopShare) => day.grown * (stopShare + ROUND_TRIP_FEES),
   feesOnGrowth: (day) => day.grown * ROUND_TRIP_FEES,

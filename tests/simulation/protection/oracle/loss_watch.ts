@@ -40,7 +40,7 @@ export class LossWatch {
     this.#date = date;
     return this.#day = {
       ...{ openingEquity, jumps: 0, dust: 0, uncovered: 0, grown: 0, overCost: 0, funding: 0 },
-      putIn: 0,
+      ...{ putIn: 0, unfollowed: 0 },
       openGains: this.#openGains(),
       risen: Math.max(openingEquity - this.#equityAtEntry, 0),
     };

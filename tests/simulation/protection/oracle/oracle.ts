@@ -17,6 +17,8 @@ export interface Venue {
   readonly promptMs?: number;
   /** How much of it lies under a stop at the exchange. */
   underStops(position: Position): number;
+  /** How much of that lies under one that does not trail. */
+  underFixedStops(position: Position): number;
   /** Whether that much is too little for the exchange to take. */
   isDust(coin: string, quantity: number): boolean;
   /** How much more than the position the exchange itself has put up for sale. */
@@ -32,6 +34,8 @@ export class Oracle {
   #isWaived = false;
   /** In a gap: how much of each position had no stop at its last move, and how far that fell. */
   readonly #lastMove = new Map<Position, { bare: number; fall: number }>();
+  /** In a gap: what each position has gained under fixed stops. */
+  readonly #unfollowed = new Map<Position, number>();
 
   constructor(
     private readonly ledger: Ledger,
@@ -97,6 +101,7 @@ export class Oracle {
   repriced(coin: string, usd: number): void {
     const { ledger, venue } = this;
     this.checkLoss();
+    if (this.#isDown) this.#noteUnfollowed(coin, usd);
     for (const position of ledger.positions) {
       if (position.coin !== coin || position.quantity <= 0) continue;
       const fall = Math.max(position.way * (ledger.prices.now(coin) - usd), 0);
@@ -129,6 +134,7 @@ export class Oracle {
   started(): void {
     this.#countLeftBare();
     this.#lastMove.clear();
+    this.#unfollowed.clear();
     this.#isDown = false;
     this.heldUp(START_MS);
   }
@@ -145,6 +151,16 @@ export class Oracle {
     for (const [name, { closest }] of [["Running", this.#running], ["Down", this.#down]] as const) {
       if (closest > 0.5) this.run.count(`runs that lost over 50% of lossWhile${name}`);
       if (closest > 0.9) this.run.count(`runs that lost over 90% of lossWhile${name}`);
+    }
+  }
+
+  #noteUnfollowed(coin: string, usd: number): void {
+    const { day } = this.#down;
+    day.unfollowed = Math.max(day.unfollowed, this.#unfollowed.values().reduce((a, b) => a + b, 0));
+    for (const position of this.ledger.positions.filter((one) => one.coin === coin)) {
+      const fixed = Math.min(this.venue.underFixedStops(position), position.quantity);
+      const gain = fixed * position.way * (usd - this.ledger.prices.now(coin));
+      this.#unfollowed.set(position, Math.max((this.#unfollowed.get(position) ?? 0) + gain, 0));
     }
   }
 

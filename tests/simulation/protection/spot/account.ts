@@ -94,6 +94,11 @@ export class Account extends BaseOracle<Served> implements Venue {
     return total(this.#offers(position).filter(isWaitingStop));
   }
 
+  underFixedStops(position: Position): number {
+    const stops = this.#offers(position).filter(isWaitingStop);
+    return total(stops.filter(({ request }) => !request.trailingDelta));
+  }
+
   isDust(coin: string, quantity: number): boolean {
     const { ledger, protection: { stop }, core } = this.stage;
     const room = core.market(symbolOf(coin)).rules.marketStopsAllowed ? 1 : 0.9;
