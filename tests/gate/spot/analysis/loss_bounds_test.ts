@@ -96,7 +96,7 @@ Deno.test("under a limit on realised loss, what falls towards a trailing stop ca
 Deno.test("each figure names what it leaves out", () => {
   const rows = [
     [`${CLOSE}; ${STOPS}`, "late feesOnGrowth", "late openGains covered"],
-    [`${CLOSE}; ${STOPS} trailing`, "late feesOnGrowth", "late growth covered"],
+    [`${CLOSE}; ${STOPS} trailing`, "late feesOnGrowth", "late standIn growth covered"],
     [`${CLOSE}; stop loss 5%`, "late closingFees", "late earlierLoss openGains covered"],
     [
       "max loss 9 USD per week else close; max exposure 9 USD; allow sides buy, sell",
