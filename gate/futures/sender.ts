@@ -62,6 +62,7 @@ export class FuturesSender extends OrderSender<FuturesSession> {
     else if (old?.agent !== request.agent || !this.#isReplaceable(old, request)) {
       keepBack(NOT_REPLACEABLE);
     } else if (request.modifies && filledThen.below(filled())) keepBack(TRADED_FIRST);
+    else if (this.#reachesOwner(request)) keepBack(REST_IS_OWNERS);
     else if (givesWayLast(old, request)) {
       await place();
       if (request.state === "placed") await this.#cancel(old, request);
@@ -76,15 +77,18 @@ export class FuturesSender extends OrderSender<FuturesSession> {
   }
 
   async #place(request: OrderRequest, delivery: Delivery): Promise<void> {
-    const { agent, order: { closes, exit, intent: { symbol, side } } } = request;
+    const { closes, exit } = request.order;
     if (closes) return await this.#flip(request, delivery);
     if (!exit) return await this.entryStops.placeBehind(request, delivery);
+    await (this.#reachesOwner(request) ? delivery.keepBack(REST_IS_OWNERS) : delivery.place());
+  }
+
+  /** The gate has judged an exit against the agent's part, but not beside the agent's other exits. */
+  #reachesOwner(request: OrderRequest): boolean {
+    const { agent, order: { exit, intent: { symbol, side } } } = request;
     const { futures } = this.session.journal.book.ledgers;
-    const holder = { agent, asset: symbol, side: sideClosedBy(side) };
-    // The gate has judged it against the agent's part, but not beside the agent's other exits.
-    const isTooMuch = agent !== OWNER && futures.isSharedWithOwner &&
-      reachesOwner(request, holdingOf(futures, holder));
-    await (isTooMuch ? delivery.keepBack(REST_IS_OWNERS) : delivery.place());
+    return exit && agent !== OWNER && futures.isSharedWithOwner &&
+      reachesOwner(request, holdingOf(futures, { agent, asset: symbol, side: sideClosedBy(side) }));
   }
 
   /** No flag keeps a flip from opening all of its size, so nothing else may close the position first. */

@@ -107,6 +107,9 @@ function aboutOf(session: TradingSession, request: OrderRequest, explanation: st
   const { symbol, side, type, quantity } = terms;
   const secret = isBondeds(request) && !revealsLimits(session);
   const cut = fingerprint(asked) !== fingerprint(intent);
+  const whyCut = request.amendedTo
+    ? "Its quantity has been lowered since it was placed."
+    : "The order was cut to fit the mandate.";
   return {
     seq,
     at: new Date(request.at).toISOString(),
@@ -118,7 +121,7 @@ function aboutOf(session: TradingSession, request: OrderRequest, explanation: st
     placedBy: isBondeds(request) ? "bonded" : undefined,
     approvalId: approvalIdOf(session.journal, request),
     downsizedFrom: cut ? asked.quantity ?? asked.quoteOrderQty : undefined,
-    explanation: cut ? `The order was cut to fit the mandate. ${explanation}` : explanation,
+    explanation: cut ? `${whyCut} ${explanation}` : explanation,
   };
 }
 

@@ -54,9 +54,10 @@ export class SequelPlacer {
     if (intent === undefined) return;
     const submission = { agent: filled.agent, intent, sequelTo, exact: true } as const;
     if (mustWait(gate.judge(submission).verdict)) return;
-    if (session.journal.book.trading.lost.all().some(({ seen }) => seen.symbol === intent.symbol)) {
-      return cancelSequel(session, filled, "bonded", MAY_BE_SENT);
-    }
+    const mayBeLost = session.journal.book.trading.lost.all().some(({ seen }) =>
+      seen.symbol === intent.symbol && seen.updatedAt >= (filled.continues ?? filled).at
+    );
+    if (mayBeLost) return cancelSequel(session, filled, "bonded", MAY_BE_SENT);
     this.#placing.add(filled);
     gate.place(submission)
       .catch((error) => error instanceof RequestError || session.options.onTrouble(error))

@@ -10,6 +10,7 @@ import { hasOwnersShare, offerOf, roomFor } from "./beside_owner.ts";
 import { exitOf, isResting, openOf, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
 import { entriesToGuard, isPast } from "./own_stops.ts";
+import { trailAgain } from "./trail_again.ts";
 
 /** With the rests between them, these take some minutes. */
 const MOST_FAILURES = 20;
@@ -62,12 +63,17 @@ function again(
   const terms = owed.legs[0]?.terms ?? owed.order.intent;
   const { type, price, stopPrice, trailingDelta, timeInForce, goodTillDate, onLastPrice } = terms;
   const offered = offerOf(owed) ?? holding.quantity;
-  const isCut = holding.ledger.rules.sparesOwnersShare && hasOwnersShare(holding);
+  const { ledger, ledger: { rules } } = holding;
+  const isCut = rules.sparesOwnersShare && hasOwnersShare(holding);
   const asked = isCut ? Decimal.min(offered, roomFor(owed, holding)) : offered;
   if ((owed.failures ?? 0) >= MOST_FAILURES) {
     return { cancel: owed, reason: "The exchange kept refusing it." };
   }
-  const entry = holding.ledger.rules.closesEntriesOnce && holding.ledger.request(owed.guards ?? -1);
+  const entry = rules.closesEntriesOnce && ledger.request(owed.guards ?? -1);
+  const isOrphan = owed.guards !== undefined && !entry && !owed.received?.isPositive();
+  if (isOrphan && rules.dropsOrphanedStops) {
+    return { cancel: owed, reason: "Its entry has ended unfilled." };
+  }
   const quantity = entry && !isLive(entry) ? Decimal.min(asked, openOf(entry, holding)) : asked;
   if (!quantity.isPositive()) {
     // An exit that is on its way may yet fail, and leave it room.
@@ -76,9 +82,10 @@ function again(
       ? { cancel: owed, reason: "Other exits cover the agent's part." }
       : undefined;
   }
+  const trail = rules.sparesOwnersShare && trailAgain(owed, terms, holding, market);
   const kind = wouldFire(terms, holding, market)
     ? { type: "MARKET" } as const
-    : { type, price, stopPrice, trailingDelta, timeInForce, goodTillDate, onLastPrice };
+    : trail || { type, price, stopPrice, trailingDelta, timeInForce, goodTillDate, onLastPrice };
   const order = exitOf(holding, kind, quantity, market);
   return {
     ...placing("agents", owed.reason ?? "", order, []),

@@ -2,6 +2,7 @@
 // order that only reduces can still close too much, and an entry is netted with the owner's part.
 
 import { Decimal } from "../../../exchange/mod.ts";
+import { signed } from "../../../exchange/values/contract.ts";
 import { isImmediate, isTriggered, POSITION_SIDES } from "../../../exchange/values/order.ts";
 import {
   bookedOf,
@@ -13,6 +14,9 @@ import {
 import type { CancelStep } from "../../trading/protection/steps.ts";
 import { isResting } from "./exits.ts";
 import type { Holding } from "./holding.ts";
+
+/** As a share of the log's price, which may be a little behind. */
+const NEAR_THE_MARKET = Decimal.of(1, 2);
 
 export function hasOwnersShare({ ledger, asset, side }: Holding): boolean {
   return ledger.accounts.ownersShare(asset, side).isPositive();
@@ -37,9 +41,10 @@ export function reachesOwner(exit: OrderRequest, holding: Holding): boolean {
 }
 
 /** What is left of the agent's part, once the exits that would trade before that one have. */
-export function roomFor(exit: OrderRequest, { exits, quantity }: Holding): Decimal {
+export function roomFor(exit: OrderRequest, holding: Holding): Decimal {
+  const { exits, quantity } = holding;
   const rivals = exits.filter((one) =>
-    one !== exit && one.seq !== exit.order.intent.replaces && comesFirst(one, exit)
+    one !== exit && one.seq !== exit.order.intent.replaces && comesFirst(one, exit, holding)
   );
   return quantity.minus(Decimal.sum(rivals.map((one) => offerOf(one) ?? quantity)));
 }
@@ -54,15 +59,24 @@ export function offerOf(exit: OrderRequest): Decimal | undefined {
  * A stop and a target are no rivals, since the price cannot be at both. Nor does an order that rests
  * stand in the way of one at the market: it gives way to that.
  */
-function comesFirst(other: OrderRequest, exit: OrderRequest): boolean {
+function comesFirst(other: OrderRequest, exit: OrderRequest, holding: Holding): boolean {
   const [theirs, own] = [other.order.intent, exit.order.intent];
   if (isUnbooked(other) || (other.legs.length > 1 && !isResting(other))) return true;
   // Of two on their way, the later is the one to be kept back.
   const isAhead = other.seq < exit.seq || exit.state !== "sending";
-  if (isImmediate(theirs)) return isAhead;
+  // A stop that stands is cut only once the other has traded, since that may be lost on its way.
+  if (isImmediate(theirs)) return isAhead && !(isStop(exit) && isResting(exit));
   if (isBondeds(other)) return false;
-  if (isImmediate(own)) return isAhead && isUnsettled(other) && !isTriggered(theirs);
+  if (isImmediate(own)) return isAhead && isUnsettled(other) && mayTradeAtOnce(other, holding);
   return isStop(other) === isStop(exit) && (other.seq < exit.seq || exit.moving === true);
+}
+
+/** One that bonded places again has rested before. */
+function mayTradeAtOnce({ purpose, order: { intent } }: OrderRequest, holding: Holding): boolean {
+  if (isTriggered(intent) || purpose !== undefined) return false;
+  const mark = holding.ledger.loggedPrice(holding.asset);
+  if (mark === undefined || intent.price === undefined) return true;
+  return signed(intent.price.minus(mark), holding.side).atMost(mark.times(NEAR_THE_MARKET));
 }
 
 function isStop({ order: { intent } }: OrderRequest): boolean {

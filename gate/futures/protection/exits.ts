@@ -13,7 +13,7 @@ import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import { reducing } from "../propose.ts";
 import type { Holding } from "./holding.ts";
 
-type Kind = Pick<
+export type Kind = Pick<
   Terms,
   "type" | "price" | "stopPrice" | "trailingDelta" | "timeInForce" | "goodTillDate" | "onLastPrice"
 >;

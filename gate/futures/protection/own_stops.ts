@@ -1,7 +1,7 @@
 // Keeps bonded's stop on all of a position, and on every entry that could fill while bonded is down.
 
 import { Decimal } from "../../../exchange/mod.ts";
-import { signed } from "../../../exchange/values/contract.ts";
+import { better, signed } from "../../../exchange/values/contract.ts";
 import { isImmediate } from "../../../exchange/values/order.ts";
 import {
   commitmentOf,
@@ -69,9 +69,14 @@ export function wantedStop(
 function furthestStop(holding: Holding, rule: StopRule, market: MarketFacts): Decimal[] {
   const { entries, ledger, side } = holding;
   const level = stopLevel(rule, market.last);
+  // A limit that was beyond the market fills at the market, though it may rest for a moment first.
+  const fillsAt = ({ seq, at, order: { intent } }: OrderRequest): Decimal => {
+    const then = ledger.accounts.priceAt(intent.symbol, at + 1) ?? market.last;
+    return market.enteredAt?.[seq] ?? fillPrice(intent, better(side, then, market.last));
+  };
   const joining = (ledger.rules.stopsAllowForEntries ? entries : [])
     .filter(({ order }) => !isImmediate(order.intent))
-    .map((entry) => ({ entry, at: entryPrice(entry, market) }))
+    .map((entry) => ({ entry, at: fillsAt(entry) }))
     .filter(({ at }) => signed(at.minus(level), side).isPositive());
   return beforeLiquidationWith(joining, holding);
 }

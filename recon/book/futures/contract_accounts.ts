@@ -60,6 +60,10 @@ export class ContractAccounts extends DatedGains {
     return this.priceHistory.now(symbol);
   }
 
+  priceAt(symbol: string, time: number): Decimal | undefined {
+    return this.priceHistory.at(symbol, time);
+  }
+
   bestPrice(agent: string, asset: string, side: PositionSide): Decimal | undefined {
     return this.state.best.get(keyOf({ agent, asset, side }))?.usd;
   }

@@ -39,5 +39,6 @@ export const FUTURES_RULES: readonly [TradingRules, ...TradingRules[]] = [
     fundsLatePositions: true,
     dividesFlipFees: true,
     keepsOneSureStop: true,
+    dropsOrphanedStops: true,
   }),
 ];

@@ -1,4 +1,5 @@
 import { Decimal, isFinal, legsOf, type Terms } from "../../../exchange/mod.ts";
+import { onlyReduces } from "../../../exchange/values/contract.ts";
 import {
   type BookedFill,
   isOwedOrder,
@@ -34,15 +35,19 @@ export function agentsView(request: OrderRequest): OrderRequest {
 }
 
 /** To the agent, an amended order's quantity includes what its forerunners traded. */
-function amendedSince(first: OrderRequest, { amendedTo, aliases }: OrderRequest): OrderRequest {
-  if (amendedTo === undefined) return first;
+function amendedSince(first: OrderRequest, request: OrderRequest): OrderRequest {
+  const { amendedTo, aliases, purpose, order: { intent } } = request;
+  // On a contract, bonded places an exit again only to cut it.
+  const left = amendedTo ?? (purpose && onlyReduces(intent) ? intent.quantity : undefined);
+  if (left === undefined) return first;
   const quantity = Decimal.sum([
-    amendedTo,
+    left,
     ...first.legs.flatMap(({ bound }) => bound?.filled ?? []),
   ]);
   return {
     ...first,
     aliases,
+    amendedTo: quantity,
     order: { ...first.order, intent: { ...first.order.intent, quantity } },
   };
 }

@@ -93,6 +93,8 @@ export interface TradingRules extends Rules {
   readonly dividesFlipFees?: true;
   /** An unbooked entry gets another stop for one that had no answer, and loses a second that stands. */
   readonly keepsOneSureStop?: true;
+  /** An agent's stop that the exchange refused is not sent again once its entry has ended unfilled. */
+  readonly dropsOrphanedStops?: true;
 }
 
 export type LossLimit = ClauseOf<"maxLoss" | "dailyLossLimitUsd" | "maxDrawdownPct">;

@@ -49,6 +49,6 @@ export function stopAfter({ price, trailingDelta, side }: RestingStop, seen: Dec
     : better(side, price, trailed(seen, trailingDelta, side));
 }
 
-function trailed(from: Decimal, basisPoints: number, side?: PositionSide): Decimal {
+export function trailed(from: Decimal, basisPoints: number, side?: PositionSide): Decimal {
   return from.minus(signed(from.times(Decimal.of(basisPoints, 4)), side));
 }

@@ -112,3 +112,64 @@ Deno.test("what the owner closes beside a stop is soon taken off that stop", asy
   assert.deepEqual(day.stops(), ["SELL 0.6 at 1900"]);
   await day.replays();
 });
+
+const TRAILS = {
+  "from the start": { type: "STOP_LOSS" },
+  "from a price on": { type: "TAKE_PROFIT", stopPrice: Decimal.of(2050) },
+};
+for (const [name, terms] of Object.entries(TRAILS)) {
+  Deno.test(`a stop that trails ${name} keeps its level when it is cut`, async () => {
+    await using day = await shared();
+    const [{ agent }] = day.records("decision");
+    const sale = { symbol: ETH, side: "SELL", reduceOnly: true, quantity: Decimal.ONE };
+    await day.run(day.gateway.place({ agent, intent: { ...sale, ...terms, trailingDelta: 500 } }));
+    await day.price(2200);
+    await day.price(2150);
+    await day.sell("0.1");
+    await day.price(2100);
+    assert.equal(day.held(), "10.9");
+    await day.price(2089);
+    assert.equal(day.held(), "10");
+    await day.replays();
+  });
+}
+
+Deno.test("exits at the market, one after another, pass a target that is being cut", async () => {
+  await using day = await shared();
+  const { clientOrderId: id } = await day.sell("1", limitAt(2100));
+  const exit = { symbol: ETH, side: "SELL", type: "MARKET", quantity: "0.1" };
+  await day.run((async () => {
+    for (let sent = 0; sent < 9; sent++) {
+      assert.equal(outcomeOf(await day.agent("place_order", exit)), "PLACED");
+    }
+  })());
+  await day.settle(3_000);
+  assert.deepEqual(resting(day), ["0.1 at 2100"]);
+  const { quantity, explanation } = await day.call("get_order", { id });
+  assert.deepEqual([quantity, /lowered since/.test(explanation)], ["0.1", true]);
+});
+
+Deno.test("a close passes a target that got no answer", async () => {
+  await using day = await shared();
+  day.simulator.inject({ on: "order.place", effect: "error", code: -1008 });
+  await day.sell("1", limitAt(2100));
+  await day.call("close_position", { symbol: ETH });
+  assert.equal(day.held(), "10");
+});
+
+Deno.test("an exit at the market that is lost leaves the agent's stop", async () => {
+  await using day = await shared();
+  await day.sell("1", stopAt(1900));
+  day.simulator.inject({ on: "order.place", effect: "hang", acts: false });
+  await day.sell("1");
+  assert.deepEqual([day.stops(), day.records("cancel")], [["SELL 1 at 1900"], []]);
+});
+
+Deno.test("a replacement that would reach the owner's part leaves the old exit", async () => {
+  await using day = await shared();
+  await day.sell("0.5", limitAt(2100));
+  const { clientOrderId } = await day.sell("0.5", limitAt(2090));
+  const more = { symbol: ETH, side: "SELL", quantity: "0.6", ...limitAt(2090) };
+  assert.equal(outcomeOf(await day.call("replace_order", { clientOrderId, ...more })), "FAILED");
+  assert.deepEqual(resting(day), ["0.5 at 2100", "0.5 at 2090"]);
+});

@@ -101,3 +101,28 @@ for (const [open, way] of [["buy", 1], ["sell", -1]] as const) {
     await day.replays();
   });
 }
+
+Deno.test("a limit that is far beyond the market does not have the position sold", async () => {
+  await using day = await futuresDay("max leverage 28x; stop loss 2%");
+  await day.buy("1");
+  await day.settle();
+  await day.buy("4", limitAt(2095));
+  await day.settle(5_000);
+  assert.deepEqual([day.held(), day.stops().join().includes("at 1960")], ["5", true]);
+  await day.replays();
+});
+
+for (const lines of ["", "stop loss 10%"]) {
+  Deno.test(`the refused stop of a refused entry is not sent again, under "${lines}"`, async () => {
+    await using day = await futuresDay(lines);
+    await day.buy("1");
+    const refusal = { effect: "error", code: -2019 };
+    day.simulator.inject({ on: "algoOrder.place", ...refusal, times: lines ? 2 : 1 });
+    day.simulator.inject({ on: "order.place", ...refusal });
+    await day.buy("0.5", limitAt(1960, { stopLoss: "1920" }));
+    await day.settle(100_000);
+    await day.price(1910);
+    assert.equal(day.held(), "1");
+    await day.replays();
+  });
+}
