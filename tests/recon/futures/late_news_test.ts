@@ -6,6 +6,16 @@ import { ETH, futuresDay, limitAt } from "../../support/futures_day.ts";
 const LOSES_UNSYNCED = () => 0.3;
 const START = Decimal.of(10_000);
 
+/** bonded is off while the price falls to 1890, and for so long that the exchange forgets its stops. */
+async function fallsWhileForgotten(day) {
+  await day.run(day.stop());
+  await day.settle(2.5 * DAY_MS);
+  day.core.setPrice(ETH, "1920");
+  day.core.setPrice(ETH, "1890");
+  await day.settle(DAY_MS);
+  await day.start();
+}
+
 const positions = (day) =>
   day.book.trading.positions().map(({ side, quantity, cost }) => `${side} ${quantity} for ${cost}`);
 
@@ -194,12 +204,7 @@ for (const triggeredOrderInheritsId of [true, false]) {
     await using day = await futuresDay("stop loss 5%", { quirks: { triggeredOrderInheritsId } });
     await day.buy("1");
     await day.sell("1", { type: "STOP_LOSS_LIMIT", stopPrice: "1950", price: "1940" });
-    await day.run(day.stop());
-    await day.settle(2.5 * DAY_MS);
-    day.core.setPrice(ETH, "1920");
-    day.core.setPrice(ETH, "1890");
-    await day.settle(DAY_MS);
-    await day.start();
+    await fallsWhileForgotten(day);
     assert.deepEqual(day.core.orders().map(({ status }) => status), [
       "FILLED",
       "EXPIRED",
@@ -294,12 +299,7 @@ Deno.test("several forgotten stops with one limit each have their own order", as
   for (const stopPrice of ["1950", "1948", "1947", "1945"]) {
     await day.sell("0.25", { type: "STOP_LOSS_LIMIT", stopPrice, price: "1940" });
   }
-  await day.run(day.stop());
-  await day.settle(2.5 * DAY_MS);
-  day.core.setPrice(ETH, "1920");
-  day.core.setPrice(ETH, "1890");
-  await day.settle(DAY_MS);
-  await day.start();
+  await fallsWhileForgotten(day);
   await day.settle(5_000);
   await day.endsWell();
 });

@@ -15,8 +15,11 @@ function authorised(request = {}, leg = {}) {
 }
 
 function judge(order: object, context: object) {
-  const seen = { terms: TERMS, clientOrderId: ID, status: "NEW", createdAt: SIGNED_AT, ...order };
-  return classifyOrder(seen as never, { awaited: [], ...context } as never);
+  const seen = { terms: TERMS, clientOrderId: ID, status: "NEW", createdAt: SIGNED_AT };
+  return classifyOrder(
+    { ...seen, filled: d("0"), ...order } as never,
+    { awaited: [], ...context } as never,
+  );
 }
 
 Deno.test("an order seen for the first time gets the outcome that the log supports", () => {
@@ -24,6 +27,9 @@ Deno.test("an order seen for the first time gets the outcome that the log suppor
   const stranger = { clientOrderId: "web_1" };
   const renamed = { ...stranger, status: "CANCELED" };
   const awaited = [claimed.request];
+  const undated = { ...renamed, createdAt: undefined, updatedAt: SIGNED_AT + 70_000 };
+  const traded = { ...undated, filled: d("0.05") };
+  const cancelled = [authorised({ cancelling: 1 }).request];
   const cases = [
     ["as authorised", {}, { claimed }, "AUTHORISED"],
     ["at the last moment", { createdAt: SIGNED_AT + 65_000 }, { claimed }, "AUTHORISED"],
@@ -46,6 +52,9 @@ Deno.test("an order seen for the first time gets the outcome that the log suppor
     ["forged by hand", {}, { duringManualHalt: true }, "FORGED"],
     ["renamed by a cancel", renamed, { awaited }, "AUTHORISED"],
     ["renamed, but late", { ...renamed, createdAt: SIGNED_AT + 70_000 }, { awaited }, "FOREIGN"],
+    ["renamed late, of unknown age", undated, { awaited }, "AUTHORISED"],
+    ["the same, having traded", traded, { awaited }, "FOREIGN"],
+    ["the same, by our cancel", traded, { awaited: cancelled }, "AUTHORISED"],
     ["cancelled under our stamp", { status: "CANCELED", earlierClientOrderId: "x" }, {}, "FOREIGN"],
   ] as const;
   for (const [name, order, context, expected] of cases) {
