@@ -50,30 +50,43 @@ export class FuturesSender extends OrderSender<FuturesSession> {
     }
     // Logged now, an entry's stops share its sync.
     this.entryStops.provideFor(request);
-    const { hindered, keepBack } = delivery;
-    const place = (): Promise<void> => this.#place(request, delivery);
     const { replaces } = request.order.intent;
     const old = this.session.journal.book.orders.request(replaces ?? -1);
-    const filled = (): Decimal => old ? filledOf(agentsView(old)) : Decimal.ZERO;
-    const filledThen = request.modifies?.filled ?? filled();
+    const filledThen = request.modifies?.filled ?? filledInAll(old);
+    const { hindered, keepBack } = delivery;
     const hindrance = await hindered() ?? await this.#configureFor(request, hindered);
     if (hindrance !== undefined) return keepBack(hindrance);
-    if (replaces === undefined) await place();
-    else if (old?.agent !== request.agent || !this.#isReplaceable(old, request)) {
-      keepBack(NOT_REPLACEABLE);
-    } else if (request.modifies && filledThen.below(filled())) keepBack(TRADED_FIRST);
-    else if (this.#reachesOwner(request)) keepBack(REST_IS_OWNERS);
-    else if (givesWayLast(old, request)) {
-      await place();
-      if (request.state === "placed") await this.#cancel(old, request);
-    } else {
-      await this.#cancel(old, request);
-      if (filledThen.below(filled())) return keepBack(TRADED_FIRST);
-      if (isLive(old)) return keepBack(NOT_FREED);
-      // It has expired, say, and so no modify carries it on.
-      await (request.modifies && !old.continued ? keepBack(NOT_REPLACEABLE) : place());
-    }
+    await (replaces === undefined
+      ? this.#place(request, delivery)
+      : this.#replace(old, filledThen, request, delivery));
     await this.#fillsOf(request);
+  }
+
+  /** `filledThen` is what `old` had filled when its replacement was sized. */
+  async #replace(
+    old: OrderRequest | undefined,
+    filledThen: Decimal,
+    request: OrderRequest,
+    delivery: Delivery,
+  ): Promise<void> {
+    const { keepBack } = delivery;
+    const hasTraded = (): boolean => filledThen.below(filledInAll(old));
+    if (old?.agent !== request.agent || !this.#isReplaceable(old, request)) {
+      return keepBack(NOT_REPLACEABLE);
+    }
+    if (request.modifies && hasTraded()) return keepBack(TRADED_FIRST);
+    if (this.#reachesOwner(request)) return keepBack(REST_IS_OWNERS);
+    if (givesWayLast(old, request)) {
+      await this.#place(request, delivery);
+      if (request.state === "placed") await this.#cancel(old, request);
+      return;
+    }
+    await this.#cancel(old, request);
+    if (hasTraded()) return keepBack(TRADED_FIRST);
+    if (isLive(old)) return keepBack(NOT_FREED);
+    // It has expired, say, and so no modify carries it on.
+    if (request.modifies && !old.continued) return keepBack(NOT_REPLACEABLE);
+    await this.#place(request, delivery);
   }
 
   async #place(request: OrderRequest, delivery: Delivery): Promise<void> {
@@ -164,6 +177,11 @@ export class FuturesSender extends OrderSender<FuturesSession> {
     await within(clock, FILLS_WAIT_MS, undefined, () => promise).catch(() => {});
     stopListening();
   }
+}
+
+/** With the orders that it carries on. */
+function filledInAll(request: OrderRequest | undefined): Decimal {
+  return request ? filledOf(agentsView(request)) : Decimal.ZERO;
 }
 
 /** Two stops that only reduce can do no harm together, so a position is never left between them. */

@@ -11,16 +11,11 @@ export const REST_IS_OWNERS =
 export const NO_STOP = "it could rest, and no stop could be sent ahead of it";
 export const NOT_CONFIGURED = "could not be set to";
 
+const HINDRANCES = [
+  ...[TRADED_FIRST, NOT_FREED, NOT_REPLACEABLE, CLOSED_FIRST],
+  ...[WAITED_TOO_LONG, REST_IS_OWNERS, NO_STOP, NOT_CONFIGURED],
+];
+
 export function isHindrance(message = ""): boolean {
-  return [
-    TRADED_FIRST,
-    NOT_FREED,
-    NOT_REPLACEABLE,
-    CLOSED_FIRST,
-    WAITED_TOO_LONG,
-    REST_IS_OWNERS,
-    NO_STOP,
-    NOT_CONFIGURED,
-  ]
-    .some((one) => message.includes(one));
+  return HINDRANCES.some((one) => message.includes(one));
 }

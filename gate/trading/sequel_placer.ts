@@ -1,7 +1,6 @@
 import { Routine } from "../../exchange/ports/routine.ts";
 import { sequelOf } from "../../exchange/values/order.ts";
-import type { OrderRequest } from "../../recon/book/trading/order_request.ts";
-import { firstSeqOf } from "../../recon/book/trading/sequels.ts";
+import { firstOf, type OrderRequest } from "../../recon/book/trading/order_request.ts";
 import type { Verdict } from "../../recon/mod.ts";
 import { isBlind } from "../clauses/limit.ts";
 import { RequestError } from "../requests/request_error.ts";
@@ -50,12 +49,12 @@ export class SequelPlacer {
 
   #place(filled: OrderRequest): void {
     const { session, gate } = this;
-    const [sequelTo, intent] = [firstSeqOf(filled), sequelOf(filled.asked)];
+    const [sequelTo, intent] = [firstOf(filled).seq, sequelOf(filled.asked)];
     if (intent === undefined) return;
     const submission = { agent: filled.agent, intent, sequelTo, exact: true } as const;
     if (mustWait(gate.judge(submission).verdict)) return;
     const mayBeLost = session.journal.book.trading.lost.all().some(({ seen }) =>
-      seen.symbol === intent.symbol && seen.updatedAt >= (filled.continues ?? filled).at
+      seen.symbol === intent.symbol && seen.updatedAt >= firstOf(filled).at
     );
     if (mayBeLost) return cancelSequel(session, filled, "bonded", MAY_BE_SENT);
     this.#placing.add(filled);
@@ -72,8 +71,8 @@ export function cancelSequel(
   by: string,
   reason?: string,
 ): void {
-  const authorisation = firstSeqOf(filled);
-  const cancelId = stamper.cancel((filled.continues ?? filled).mandateHash, authorisation);
+  const { seq: authorisation, mandateHash } = firstOf(filled);
+  const cancelId = stamper.cancel(mandateHash, authorisation);
   journal.append({ type: "cancel", authorisation, by, reason, cancelId });
 }
 

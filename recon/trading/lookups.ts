@@ -1,5 +1,5 @@
 import type { ObservedOrder } from "../../exchange/mod.ts";
-import { isOrderRequest, type OrderRequest } from "../book/trading/order_request.ts";
+import { firstOf, isOrderRequest, type OrderRequest } from "../book/trading/order_request.ts";
 import type { Journal } from "../journal/journal.ts";
 import { requestByName, requestBySeq } from "../journal/lookups.ts";
 import { readStamp } from "../records/stamp.ts";
@@ -68,7 +68,7 @@ export function orderRequestByName(
 /** The request that stands for an agent's order now, after bonded has moved it. */
 export function latestOf(journal: Journal, request: OrderRequest): OrderRequest {
   if (!request.continued) return request;
-  const first = (request.continues ?? request).seq;
+  const first = firstOf(request).seq;
   return journal.book.orders.requests().find(({ continues }) => continues?.seq === first) ??
     orderRequestBySeq(journal, journal.archive.findLatest(first) ?? -1) ?? request;
 }

@@ -1,5 +1,5 @@
 import { isFinal, nextOf } from "../../../exchange/values/order.ts";
-import { firstSeqOf } from "../../../recon/book/trading/sequels.ts";
+import { firstOf } from "../../../recon/book/trading/order_request.ts";
 import type { OrderRequest } from "../../../recon/mod.ts";
 import { isLive } from "../../trading/cancels.ts";
 import { cancelSequel } from "../../trading/sequel_placer.ts";
@@ -10,7 +10,7 @@ import { attempt, passedOn, Refusal, refusal, unknownOutcome } from "./refusal.t
 export async function cancel(bot: Bot, request: OrderRequest): Promise<void> {
   const { session, session: { journal } } = bot.agents.gateway;
   const filled = request.asked.sequel &&
-    journal.book.orders.sequels.awaitedAfter().find((one) => firstSeqOf(one) === request.seq);
+    journal.book.orders.sequels.awaitedAfter().find((one) => firstOf(one).seq === request.seq);
   if (!filled) return await cancelSent(bot, request);
   cancelSequel(session, filled, bot.agent);
   // No exchange knows of it, so only the log keeps it from coming back.

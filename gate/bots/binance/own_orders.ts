@@ -99,8 +99,9 @@ export class OwnOrders {
 
   byOrderId(symbol: string, orderId: string): OrderRequest | undefined {
     const { journal } = this.session;
+    const working = workingIdOf(orderId);
     const request = requestByOrderId(journal, symbol, orderId) ??
-      requestByOrderId(journal, symbol, workingIdOf(orderId) ?? orderId);
+      (working === undefined ? undefined : requestByOrderId(journal, symbol, working));
     return this.seen(request) ?? this.outsideClose(symbol, orderId);
   }
 

@@ -59,10 +59,15 @@ export function wantedStop(
   const mayTrail = rule.trailing && !cramped && !stale && offers(rules, "TRAILING");
   if (!mayTrail || isPast(price, holding, last)) return { price };
   const { min = 1, max = Infinity } = rules.trailingBelow ?? {};
-  const points = Math.min(trailBetween(last, level), max);
-  const trailingDelta = points - points % TRAIL_STEP;
+  const trailingDelta = steppedTrail(last, level, max);
   const fits = trailingDelta >= Math.max(fullTrail(rule) * CLOSEST_TRAIL, min);
   return fits ? { price, trailingDelta } : { price };
+}
+
+/** In basis points: the widest trail that the exchange takes, and that is no looser than that level. */
+export function steppedTrail(last: Decimal, level: Decimal, most = Infinity): number {
+  const points = Math.min(trailBetween(last, level), most);
+  return points - points % TRAIL_STEP;
 }
 
 /** Where the position's stop must lie at the latest, so as to come before a liquidation. */
@@ -82,7 +87,7 @@ function furthestStop(holding: Holding, rule: StopRule, market: MarketFacts): De
 }
 
 /** The level that is nearest to the market, and the nearest tick that is no looser. */
-function tightestOf(
+export function tightestOf(
   levels: readonly Decimal[],
   { side }: Holding,
   rules: MarketFacts["rules"],

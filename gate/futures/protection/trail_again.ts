@@ -1,13 +1,11 @@
-import { type Decimal, type Terms } from "../../../exchange/mod.ts";
+import type { Decimal, Terms } from "../../../exchange/mod.ts";
 import { better } from "../../../exchange/values/contract.ts";
 import type { OrderRequest } from "../../../recon/book/trading/order_request.ts";
 import { trailed } from "../../../recon/book/trading/resting_stop.ts";
-import { type MarketFacts, onTick } from "../../trading/protection/market_facts.ts";
-import { trailBetween } from "../../trading/protection/stop_rule.ts";
-import { TRAIL_STEP } from "../clauses/filters.ts";
+import type { MarketFacts } from "../../trading/protection/market_facts.ts";
 import { type Kind, stopKind } from "./exits.ts";
 import type { Holding } from "./holding.ts";
-import { isPast } from "./own_stops.ts";
+import { isPast, steppedTrail, tightestOf } from "./own_stops.ts";
 
 /**
  * What takes the place of an agent's trailing stop that had begun to trail. A new one starts from the
@@ -26,9 +24,8 @@ export function trailAgain(
   if (activation && !isPast(best, holding, activation)) return undefined;
   const level = trailed(best, trailingDelta, side);
   if (isPast(level, holding, last)) return { type: "MARKET" };
-  const points = trailBetween(last, level);
-  const left = points - points % TRAIL_STEP;
-  const price = onTick(level.rounded(12), rules, side === "LONG" ? "up" : "down");
+  const left = steppedTrail(last, level);
+  const { price } = tightestOf([level], holding, rules);
   return stopKind(
     left < (rules.trailingBelow?.min ?? 1) ? { price } : { price, trailingDelta: left },
   );

@@ -5,6 +5,7 @@ import { isImmediate, isTriggered } from "../../../exchange/values/order.ts";
 import {
   boundOrders,
   commitmentOf,
+  firstOf,
   isBondeds,
   isWaiting,
   type OrderRequest,
@@ -48,7 +49,7 @@ export function followUp(
   }
   const dispatch = dispatchOf(intent, holding, market, owed);
   if (dispatch === undefined) return givenUp(NO_STOP_FITS);
-  const reason = `${owed.moving ? "What is left" : "The exit"} of #${(owed.continues ?? owed).seq}`;
+  const reason = `${owed.moving ? "What is left" : "The exit"} of #${firstOf(owed).seq}`;
   const displaced = inTheWayOf(quantity, holding, stops);
   return {
     ...placing("agents", reason, saleOf(dispatch, quantity, market), displaced),

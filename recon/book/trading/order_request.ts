@@ -78,6 +78,11 @@ export function isOrderRequest(request: Request | undefined): request is OrderRe
   return request !== undefined && "legs" in request;
 }
 
+/** The request by which its agent knows an order, however often bonded has moved it. */
+export function firstOf(request: OrderRequest): OrderRequest {
+  return request.continues ?? request;
+}
+
 export interface Leg extends StampedOrder {
   /** The first exchange order seen under this authorisation, and the only one that it covers. */
   bound?: TrackedOrder;

@@ -1,12 +1,7 @@
 import { isFinal } from "../../../exchange/mod.ts";
 import type { RecordOf } from "../../records/records.ts";
 import { agentsView } from "./agents_view.ts";
-import { boundOrders, type OrderRequest } from "./order_request.ts";
-
-/** The seq by which its agent knows an order, however often bonded has moved it. */
-export function firstSeqOf(request: OrderRequest): number {
-  return (request.continues ?? request).seq;
-}
+import { boundOrders, firstOf, type OrderRequest } from "./order_request.ts";
 
 /**
  * The orders that are to be judged now that the ones before them have filled. Until then a sequel
@@ -45,7 +40,7 @@ export class Sequels {
     if (request.recalled || (request.cancelling && !request.moving)) {
       const at = Math.max(...boundOrders(request).map(({ updatedAt }) => updatedAt));
       request.sequel = { at, status: "CANCELED" };
-    } else this.due.set(firstSeqOf(request), request);
+    } else this.due.set(firstOf(request).seq, request);
   }
 
   /** Gives the order that it follows, if the decision is on a sequel. */
@@ -53,19 +48,19 @@ export class Sequels {
     const filled = this.dueAfterOne(sequelTo);
     if (filled === undefined) return undefined;
     this.#settle(filled, verdict.outcome === "DENY" ? { at, status: "EXPIRED" } : { seq });
-    return { seq: firstSeqOf(filled), orderId: boundOrders(agentsView(filled))[0]?.orderId ?? "" };
+    return { seq: firstOf(filled).seq, orderId: boundOrders(agentsView(filled))[0]?.orderId ?? "" };
   }
 
   /** Whether that cancel is of a sequel, and so of nothing at the exchange. */
   cancel({ authorisation }: RecordOf<"cancel">, at: number): boolean {
-    const filled = this.awaitedAfter().find((one) => firstSeqOf(one) === authorisation);
+    const filled = this.awaitedAfter().find((one) => firstOf(one).seq === authorisation);
     if (filled !== undefined) this.#settle(filled, { at, status: "CANCELED" });
     return filled !== undefined;
   }
 
   #settle(filled: OrderRequest, fate: OrderRequest["sequel"]): void {
     filled.sequel = fate;
-    if (this.due.delete(firstSeqOf(filled))) this.retire(filled);
+    if (this.due.delete(firstOf(filled).seq)) this.retire(filled);
   }
 }
 
